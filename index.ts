@@ -1,0 +1,10 @@
+export { type Experiment, experiment } from "./plan/experiment.ts";
+export type { Comparison, Corpus, Model, Splits, System, Translations, Vocabulary } from "./plan/handles.ts";
+export { presets } from "./plan/presets.ts";
+export { compare, translate } from "./plan/steps/evaluate.ts";
+export { filter } from "./plan/steps/filter.ts";
+export { concat, exclude, sample, split } from "./plan/steps/select.ts";
+export { model, pairs, read } from "./plan/steps/sources.ts";
+export { subwords } from "./plan/steps/subwords.ts";
+export { normalize, transliterate } from "./plan/steps/text.ts";
+export { type TrainSettings, train } from "./plan/steps/train.ts";

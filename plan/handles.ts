@@ -1,0 +1,102 @@
+// What steps return. A handle holds no data: it names an output that the plan will produce.
+import type { Architecture } from "./architecture.ts";
+import { UserError } from "./errors.ts";
+import type { OutputRef } from "./plan.ts";
+import type { TextStage } from "./steps/text.ts";
+
+/** One language of a corpus, and the stages that turn its original text into its working text. */
+export interface Side {
+  language: string;
+  pipeline: TextStage[];
+}
+
+export interface Sides {
+  source: Side;
+  target: Side;
+}
+
+export interface Corpus extends Sides {
+  type: "corpus";
+  name: string;
+  ref: OutputRef;
+}
+
+export interface Splits {
+  type: "splits";
+  name: string;
+  train: Corpus;
+  dev: Corpus;
+  test: Corpus;
+}
+
+export interface Vocabulary {
+  type: "vocabulary";
+  ref: OutputRef;
+}
+
+export interface Model {
+  type: "model";
+  name: string;
+  ref: OutputRef;
+  optimizer: OutputRef;
+  /** The corpora that it and its ancestors trained on. */
+  seen: OutputRef[];
+  /** Absent for a saved model, whose files are not read while planning. */
+  planned?: { architecture: Architecture; vocabulary: OutputRef; targetLanguage: string };
+}
+
+export interface Translations {
+  type: "translations";
+  ref: OutputRef;
+}
+
+export interface Comparison {
+  type: "comparison";
+  ref: OutputRef;
+}
+
+/** Anything that `compare` can score. */
+export type System = Model;
+
+type Handle = Corpus | Splits | Vocabulary | Model | Translations | Comparison;
+
+const descriptions: Record<Handle["type"], string> = {
+  corpus: "a corpus",
+  splits: "the result of split()",
+  vocabulary: "a vocabulary",
+  model: "a model",
+  translations: "translations",
+  comparison: "a comparison",
+};
+
+export function isHandle<Type extends Handle["type"]>(
+  value: unknown,
+  ...types: Type[]
+): value is Extract<Handle, { type: Type }> {
+  return types.includes((value as { type?: Type } | undefined)?.type as Type);
+}
+
+/** Experiments are loaded without a type check, so wrong wiring must also fail at run time. */
+export function expectHandle<Type extends Handle["type"]>(
+  where: string,
+  value: unknown,
+  ...types: Type[]
+): Extract<Handle, { type: Type }> {
+  if (isHandle(value, ...types)) return value;
+  const given = descriptions[(value as Handle | undefined)?.type as Handle["type"]] ?? typeof value;
+  const wanted = types.map((type) => descriptions[type]).join(" or ");
+  const hint = isHandle(value, "splits") ? " Choose its .train, .dev or .test." : "";
+  throw new UserError(`${where}: expected ${wanted}, but got ${given}.${hint}`);
+}
+
+export function trainingPart(data: Corpus | Splits): Corpus {
+  return data.type === "splits" ? data.train : data;
+}
+
+export function sidesOf({ source, target }: Sides): Sides {
+  return { source, target };
+}
+
+export function directionOf({ source, target }: Sides): string {
+  return `${source.language}-${target.language}`;
+}

@@ -1,0 +1,68 @@
+import type { CompareOptions, TranslateOptions } from "./steps/evaluate.ts";
+import type { FilterOptions } from "./steps/filter.ts";
+import type { ConcatOptions, ExcludeOptions, SampleOptions, SplitOptions } from "./steps/select.ts";
+import type { LoadOptions, PairsOptions, ReadOptions } from "./steps/sources.ts";
+import type { SubwordsOptions } from "./steps/subwords.ts";
+import type { RewriteOptions } from "./steps/text.ts";
+import type { EncodeOptions, InitializeOptions, TrainOptions } from "./steps/train.ts";
+
+/** Each kind's options as they stand in a plan: checked, and with defaults filled in. */
+export interface StepOptions {
+  read: ReadOptions;
+  pairs: PairsOptions;
+  load: LoadOptions;
+  normalize: RewriteOptions;
+  transliterate: RewriteOptions;
+  filter: FilterOptions;
+  split: SplitOptions;
+  exclude: ExcludeOptions;
+  sample: SampleOptions;
+  concat: ConcatOptions;
+  subwords: SubwordsOptions;
+  encode: EncodeOptions;
+  initialize: InitializeOptions;
+  train: TrainOptions;
+  translate: TranslateOptions;
+  compare: CompareOptions;
+}
+
+export type StepKind = keyof StepOptions;
+
+export interface KindDefinition<Option extends PropertyKey = string> {
+  /** Raise it when the same inputs and options would now give another result. */
+  version: number;
+  outputs: readonly string[];
+  /** Whether it computes on libtorch. */
+  tensors?: boolean;
+  /** Options that cannot change the result, and so stay out of the key. */
+  unkeyed?: readonly Option[];
+  /** Options that only say when to stop. Steps that differ in nothing else share their checkpoints. */
+  limits?: readonly Option[];
+}
+
+const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]> } = {
+  read: { version: 1, outputs: ["corpus"], unkeyed: ["paths"] },
+  pairs: { version: 1, outputs: ["corpus"] },
+  load: { version: 1, outputs: ["model", "optimizer", "seen"], unkeyed: ["reference"] },
+  normalize: { version: 1, outputs: ["corpus"] },
+  transliterate: { version: 1, outputs: ["corpus"] },
+  filter: { version: 1, outputs: ["corpus", "dropped"] },
+  split: { version: 1, outputs: ["train", "dev", "test", "dropped"] },
+  exclude: { version: 1, outputs: ["corpus", "dropped"] },
+  sample: { version: 1, outputs: ["corpus", "dropped"] },
+  concat: { version: 1, outputs: ["corpus"] },
+  subwords: { version: 1, outputs: ["vocabulary"] },
+  encode: { version: 1, outputs: ["tokens", "dropped"] },
+  initialize: { version: 1, outputs: ["model", "optimizer", "vocabulary"], tensors: true },
+  train: {
+    version: 1,
+    outputs: ["model", "optimizer", "curve"],
+    tensors: true,
+    unkeyed: ["checkpointSeconds"],
+    limits: ["maxSteps", "patience"],
+  },
+  translate: { version: 1, outputs: ["translations"], tensors: true },
+  compare: { version: 1, outputs: ["scores"] },
+};
+
+export const stepKinds: Record<StepKind, KindDefinition> = definitions;

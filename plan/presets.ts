@@ -1,0 +1,27 @@
+import type { TrainSettings } from "./steps/train.ts";
+
+/** Options to spread into `train`. */
+export const presets = {
+  /** Learns a toy task in about a minute on a laptop. */
+  tiny: { layers: 2, width: 128, heads: 4, feedForward: 512, batchTokens: 1024, learningRate: 0.003, warmup: 100 },
+
+  /** For tens of thousands of pairs on a CPU. */
+  small: { layers: 3, width: 256, heads: 4, feedForward: 1024, learningRate: 0.002, warmup: 400 },
+
+  /** Transformer-base (Vaswani et al. 2017) with OpenNMT's settings for one GPU. */
+  base: {
+    layers: 6,
+    width: 512,
+    heads: 8,
+    feedForward: 2048,
+    batchTokens: 4096,
+    accumulate: 8,
+    schedule: "noam",
+    learningRate: 2,
+    warmup: 8000,
+    betas: [0.9, 0.998],
+    maxSteps: 500_000,
+    validateEvery: 5000,
+    stopOn: ["perplexity", "accuracy"],
+  },
+} as const satisfies Record<string, TrainSettings>;

@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { type Architecture, architectureOptions, architectureSchema, checkFitsParent } from "../architecture.ts";
+import { addStep, labelOf } from "../builder.ts";
+import { UserError } from "../errors.ts";
+import { expectHandle, isHandle, type Model, type Sides, type Splits, sidesOf, type Vocabulary } from "../handles.ts";
+import { countSchema, parseName, parseOptions } from "../options.ts";
+import type { OutputRef } from "../plan.ts";
+import { type Training, trainingSchema } from "../training.ts";
+import { subwords } from "./subwords.ts";
+
+export const trainSchema = z.strictObject({
+  vocabulary: z
+    .custom<Vocabulary>((value) => isHandle(value, "vocabulary"), "give the result of subwords()")
+    .optional()
+    .describe("By default the parent's, or else one learnt from this corpus"),
+  from: z
+    .custom<Model>((value) => isHandle(value, "model"), "give the result of train() or model()")
+    .optional()
+    .describe("The parent, whose best weights this model starts from"),
+  inherit: z.boolean().default(false).describe("Go on with the parent's Adam state and its place in the schedule"),
+  maxLength: countSchema.default(192).describe("Leave out training pairs with more pieces than this on a side"),
+  ...architectureSchema.shape,
+  ...trainingSchema.shape,
+});
+
+export type TrainSettings = z.input<typeof trainSchema>;
+
+export interface EncodeOptions {
+  maxLength: number;
+}
+
+export interface InitializeOptions {
+  /** What the child asked for, to be checked against the parent's files. */
+  architecture: Partial<Architecture>;
+  inherit: boolean;
+}
+
+export interface TrainOptions extends Training, Partial<Architecture> {
+  sides: Sides;
+}
+
+/** Trains a Transformer until it stops improving on the dev set, and returns its best checkpoint. */
+export function train(name: string, data: Splits, options: TrainSettings = {}): Model {
+  const where = labelOf("train", parseName("train", name));
+  const { train: corpus, dev } = expectHandle(where, data, "splits");
+  const settings = parseOptions(where, trainSchema, options);
+  const { from: parent, inherit, maxLength } = settings;
+  const own = architectureSchema.strip().parse(settings);
+  const training = trainingSchema.strip().parse(settings);
+  if (training.schedule === "noam" && options.learningRate === undefined) training.learningRate = 2;
+
+  let vocabulary: OutputRef;
+  let initial: Record<string, OutputRef[]> = {};
+  if (parent) {
+    const asked = Object.fromEntries(architectureOptions.map((option) => [option, options[option]]));
+    if (parent.planned) checkFitsParent(where, asked, parent.planned.architecture);
+    checkVocabularyIsParents(where, settings.vocabulary, parent);
+    const inputs = { parent: [parent.ref], optimizer: inherit ? [parent.optimizer] : [], corpus: [corpus.ref] };
+    const output = addStep("initialize", name, { architecture: asked, inherit }, inputs);
+    vocabulary = output("vocabulary");
+    initial = { model: [output("model")], optimizer: inherit ? [output("optimizer")] : [] };
+  } else {
+    if (inherit) throw new UserError(`${where}: "inherit" needs a parent. Name one with "from".`);
+    if (own.width % own.heads !== 0) {
+      throw new UserError(`${where}: "heads" (${own.heads}) must divide "width" (${own.width}).`);
+    }
+    vocabulary = (settings.vocabulary ?? subwords(data)).ref;
+  }
+
+  const tokens = addStep("encode", corpus.name, { maxLength }, { corpus: [corpus.ref], vocabulary: [vocabulary] });
+  const output = addStep(
+    "train",
+    name,
+    { ...(parent ? {} : own), ...training, sides: sidesOf(corpus) },
+    { tokens: [tokens("tokens")], dev: [dev.ref], vocabulary: [vocabulary], ...initial },
+  );
+  const architecture = parent ? parent.planned?.architecture : own;
+  const learnt = parent?.planned?.vocabulary ?? vocabulary;
+  return {
+    type: "model",
+    name,
+    ref: output("model"),
+    optimizer: output("optimizer"),
+    seen: [...(parent?.seen ?? []), corpus.ref],
+    planned: architecture && { architecture, vocabulary: learnt, targetLanguage: corpus.target.language },
+  };
+}
+
+function checkVocabularyIsParents(where: string, vocabulary: Vocabulary | undefined, parent: Model): void {
+  if (!vocabulary || vocabulary.ref.step === parent.planned?.vocabulary.step) return;
+  throw new UserError(
+    `${where}: its vocabulary (${vocabulary.ref.step}) does not fit its parent "${parent.name}", which was trained ` +
+      'with another. Leave "vocabulary" out, so that the child extends its parent\'s, or give both the same one.',
+  );
+}

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { countSchema, seedSchema } from "./options.ts";
+
+const fraction = z.number().min(0).lt(1);
+
+export const criterionSchema = z.enum(["perplexity", "accuracy", "chrf"]);
+
+/** The options that say how a model learns. */
+export const trainingSchema = z.strictObject({
+  dropout: fraction.default(0.1).describe("Share of each layer's output that is zeroed in training"),
+  labelSmoothing: fraction.default(0.1).describe("Share of the target probability spread over all pieces"),
+  batchTokens: countSchema.default(2048).describe("The most tokens of either side in a batch, padding not counted"),
+  accumulate: countSchema.default(1).describe("Batches summed into one update"),
+  learningRate: z.number().positive().default(0.001).describe("The peak rate; with `noam`, the schedule's factor"),
+  schedule: z
+    .enum(["inverse-sqrt", "noam", "constant"])
+    .default("inverse-sqrt")
+    .describe("How the rate falls after the warm-up"),
+  warmup: z.int().nonnegative().default(400).describe("Updates over which the rate rises from zero"),
+  betas: z.tuple([fraction, fraction]).readonly().default([0.9, 0.98]).describe("Adam's decay rates"),
+  clipNorm: z.number().nonnegative().default(0).describe("Largest norm of an update's gradient; 0 clips nothing"),
+  maxSteps: countSchema.default(100_000).describe("The most updates"),
+  validateEvery: countSchema.default(250).describe("Updates between validations on the dev set"),
+  patience: countSchema.default(5).describe("Stop after this many validations in a row without a gain"),
+  stopOn: z
+    .union([criterionSchema.transform((criterion) => [criterion]), z.array(criterionSchema).min(1).readonly()])
+    .default(["chrf"])
+    .describe("What counts as a gain: any of these improving. The first chooses the best checkpoint"),
+  precision: z.enum(["auto", "fp32", "bf16"]).default("auto").describe("`auto` is bf16 where the hardware has it"),
+  seed: seedSchema,
+  checkpointSeconds: z.number().positive().default(300).describe("The longest time between checkpoints"),
+});
+
+export type Training = z.output<typeof trainingSchema>;
+export type Criterion = z.output<typeof criterionSchema>;

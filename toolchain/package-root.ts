@@ -1,0 +1,7 @@
+import { basename, dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const codeRoot = dirname(dirname(fileURLToPath(import.meta.url)));
+
+/** The folder of Kunar's package.json, whether this code runs compiled or from source. */
+export const packageRoot = basename(codeRoot) === "dist" ? dirname(codeRoot) : codeRoot;
