@@ -1,0 +1,62 @@
+// SentencePiece's .model format. The field numbers are those of its sentencepiece_model.proto.
+import { BinaryReader, BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
+import { FIRST_BYTE_ID, FIRST_LEARNT_ID, UNKNOWN_ID } from "./pieces.ts";
+import { Tokenizer } from "./tokenizer.ts";
+
+const MODEL = { piece: 1, trainer: 2, normalizer: 3 };
+const PIECE = { text: 1, score: 2, type: 3 };
+const PIECE_TYPE = { normal: 1, unknown: 2, control: 3, byte: 6 };
+const TRAINER = { modelType: 3, size: 4, characterCoverage: 10, byteFallback: 35 };
+const NORMALIZER = { name: 1, addDummyPrefix: 3, removeExtraWhitespace: 4 };
+const BPE_MODEL_TYPE = 2;
+
+const { Varint, Bit32, LengthDelimited } = WireType;
+
+function pieceType(id: number): number {
+  if (id === UNKNOWN_ID) return PIECE_TYPE.unknown;
+  if (id < FIRST_BYTE_ID) return PIECE_TYPE.control;
+  return id < FIRST_LEARNT_ID ? PIECE_TYPE.byte : PIECE_TYPE.normal;
+}
+
+export function serializeModel(tokenizer: Tokenizer): Uint8Array {
+  const writer = new BinaryWriter();
+  for (let id = 0; id < tokenizer.size; id++) {
+    writer.tag(MODEL.piece, LengthDelimited).fork();
+    writer.tag(PIECE.text, LengthDelimited).string(tokenizer.piece(id));
+    writer.tag(PIECE.score, Bit32).float(Math.min(0, FIRST_LEARNT_ID - id));
+    writer.tag(PIECE.type, Varint).int32(pieceType(id));
+    writer.join();
+  }
+  writer.tag(MODEL.trainer, LengthDelimited).fork();
+  writer.tag(TRAINER.modelType, Varint).int32(BPE_MODEL_TYPE);
+  writer.tag(TRAINER.size, Varint).int32(tokenizer.size);
+  writer.tag(TRAINER.characterCoverage, Bit32).float(1);
+  writer.tag(TRAINER.byteFallback, Varint).bool(true);
+  writer.join();
+  writer.tag(MODEL.normalizer, LengthDelimited).fork();
+  writer.tag(NORMALIZER.name, LengthDelimited).string("identity");
+  writer.tag(NORMALIZER.addDummyPrefix, Varint).bool(true);
+  writer.tag(NORMALIZER.removeExtraWhitespace, Varint).bool(false);
+  return writer.join().finish();
+}
+
+function fieldsOf(message: Uint8Array, wanted: number): Uint8Array[] {
+  const fields: Uint8Array[] = [];
+  for (const reader = new BinaryReader(message); reader.pos < reader.len; ) {
+    const [field, wireType] = reader.tag();
+    if (field === wanted) fields.push(reader.bytes());
+    else reader.skip(wireType, field);
+  }
+  return fields;
+}
+
+/** Buffer keeps a leading U+FEFF, which TextDecoder would drop. */
+const textsOf = (message: Uint8Array, field: number) => fieldsOf(message, field).map((t) => Buffer.from(t).toString());
+
+/** Throws unless `serializeModel` could have written the file: other models would silently give other ids. */
+export function parseModel(model: Uint8Array): Tokenizer {
+  const pieces = fieldsOf(model, MODEL.piece).flatMap((piece) => textsOf(piece, PIECE.text));
+  const tokenizer = new Tokenizer(pieces.slice(FIRST_LEARNT_ID));
+  if (Buffer.compare(serializeModel(tokenizer), model) !== 0) throw new Error("Not a model in Kunar's layout.");
+  return tokenizer;
+}

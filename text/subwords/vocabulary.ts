@@ -1,0 +1,44 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../../plan/errors.ts";
+import { parseModel, serializeModel } from "./model-file.ts";
+import type { Tokenizer } from "./tokenizer.ts";
+
+/** If `shared`, both sides have the same pieces. */
+export interface Vocabulary {
+  source: Tokenizer;
+  target: Tokenizer;
+  shared: boolean;
+}
+
+const modelPath = (folder: string, name: keyof Vocabulary) => join(folder, `${name}.model`);
+
+export function saveVocabulary(folder: string, vocabulary: Vocabulary): void {
+  mkdirSync(folder, { recursive: true });
+  if (vocabulary.shared) {
+    writeFileSync(modelPath(folder, "shared"), serializeModel(vocabulary.source));
+    return;
+  }
+  rmSync(modelPath(folder, "shared"), { force: true });
+  writeFileSync(modelPath(folder, "source"), serializeModel(vocabulary.source));
+  writeFileSync(modelPath(folder, "target"), serializeModel(vocabulary.target));
+}
+
+export function loadVocabulary(folder: string): Vocabulary {
+  const [shared, source, target] = (["shared", "source", "target"] as const).map((name) => {
+    const path = modelPath(folder, name);
+    return existsSync(path) ? loadTokenizer(path) : undefined;
+  });
+  if (shared) return { source: shared, target: shared, shared: true };
+  if (source && target) return { source, target, shared: false };
+  throw new UserError(`${folder} holds no vocabulary: expected shared.model, or source.model and target.model.`);
+}
+
+function loadTokenizer(path: string): Tokenizer {
+  const model = readFileSync(path);
+  try {
+    return parseModel(model);
+  } catch (cause) {
+    throw new UserError(`${path} is damaged, or is not a vocabulary that Kunar wrote.`, { cause });
+  }
+}
