@@ -1,0 +1,77 @@
+// A corpus is a folder of part-NNNNN.parquet files, read in that order. A part is the unit of work and of memory.
+import { existsSync, linkSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { type Columns, countTableRows, type Rows, readTable, writeTable } from "./parquet.ts";
+
+export interface Row {
+  /** The working text, which normalisation and transliteration change. */
+  source: string;
+  target: string;
+  /** The text as it was read. */
+  originalSource: string;
+  originalTarget: string;
+  /** File and line, never with an absolute path. */
+  origin: string;
+}
+
+export interface DroppedRow extends Row {
+  reason: string;
+}
+
+export const rowColumns = {
+  source: "text",
+  target: "text",
+  originalSource: "text",
+  originalTarget: "text",
+  origin: "text",
+} satisfies Record<keyof Row, Columns[string]>;
+
+export const droppedColumns = { ...rowColumns, reason: "text" } satisfies Columns;
+
+export function rawRow(source: string, target: string, origin: string): Row {
+  return { source, target, originalSource: source, originalTarget: target, origin };
+}
+
+export function partName(index: number): string {
+  return `part-${String(index).padStart(5, "0")}.parquet`;
+}
+
+/** The full paths of a corpus's parts, in order. */
+export function listParts(folder: string): string[] {
+  const names = readdirSync(folder).filter((name) => /^part-\d+\.parquet$/.test(name));
+  return names.sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).map((name) => join(folder, name));
+}
+
+const partsOf = (folderOrPart: string) =>
+  folderOrPart.endsWith(".parquet") ? [folderOrPart] : listParts(folderOrPart);
+
+export function countRows(folderOrPart: string): Promise<number> {
+  return countTableRows(partsOf(folderOrPart));
+}
+
+export function readRows<Column extends keyof Row>(
+  folderOrPart: string,
+  columns: readonly Column[],
+): AsyncGenerator<Pick<Row, Column>[]> {
+  return readTable(partsOf(folderOrPart), columns);
+}
+
+export function writePart(path: string, rows: Rows<Row>): Promise<void> {
+  return writeTable(path, rowColumns, rows);
+}
+
+export function writeDropped(path: string, rows: Rows<DroppedRow>): Promise<void> {
+  return writeTable(path, droppedColumns, rows);
+}
+
+/** Makes the files the parts of `output`, in this order, without copying them. */
+export function linkParts(paths: readonly string[], output: string): void {
+  paths.forEach((path, index) => {
+    linkSync(path, join(output, partName(index)));
+  });
+}
+
+/** Links the file called `name` from each shard's folder that has one. */
+export function linkShards(folders: readonly string[], name: string, output: string): void {
+  linkParts(folders.map((folder) => join(folder, name)).filter(existsSync), output);
+}

@@ -1,0 +1,51 @@
+// DuckDB, set up so that results and written bytes depend on the data alone.
+import { type DuckDBConnection, DuckDBInstance, type DuckDBValue, listValue } from "@duckdb/node-api";
+
+export type Database = DuckDBConnection;
+
+export type Parameters = Record<string, DuckDBValue>;
+
+/** Work beyond the memory limit goes to `spillFolder`, which DuckDB makes and removes. "" is for queries that stream. */
+export async function openDatabase(spillFolder: string): Promise<{ database: Database; close(): void }> {
+  const instance = await DuckDBInstance.create(":memory:", {
+    // One thread keeps rows in order; shards are what runs side by side.
+    threads: "1",
+    memory_limit: "1GB",
+    temp_directory: spillFolder,
+    autoinstall_known_extensions: "false",
+  });
+  const database = await instance.connect();
+  return {
+    database,
+    close() {
+      database.closeSync();
+      instance.closeSync();
+    },
+  };
+}
+
+export async function withDatabase<Result>(
+  spillFolder: string,
+  use: (database: Database) => Promise<Result>,
+): Promise<Result> {
+  const { database, close } = await openDatabase(spillFolder);
+  try {
+    return await use(database);
+  } finally {
+    close();
+  }
+}
+
+export const quoteName = (name: string) => `"${name.replaceAll('"', '""')}"`;
+
+/** The files bound as `$files`. A folder called "a=b" must not become a column. */
+export const parquetFiles = "read_parquet($files, hive_partitioning = false)";
+
+/** DuckDB takes every path as a glob, so its special characters are bracketed. */
+export function fileList(paths: string | readonly string[]): DuckDBValue {
+  return listValue([paths].flat().map((path) => path.replace(/[*?[]/g, "[$&]")));
+}
+
+export async function copyToParquet(database: Database, query: string, path: string, parameters: Parameters = {}) {
+  await database.run(`COPY (${query}) TO $path (FORMAT parquet, COMPRESSION snappy)`, { ...parameters, path });
+}
