@@ -7,9 +7,13 @@ type SideName = "source" | "target";
 
 const ruleSchema = z.literal([true, false, "source", "target"]).default(false);
 
-/** The rules that lose information. Each is off unless asked for, on one side or (`true`) on both. */
+/** The rules that lose information, in the order that they run. Each is off unless asked for, on one side or (`true`) on both. */
 export const normalizeSchema = z.strictObject({
+  indic: ruleSchema.describe("Normalise as the Indic NLP Library does: no joiners, ASCII quotation marks and dashes"),
+  arabicVariants: ruleSchema.describe("Use Urdu's form of each Perso-Arabic letter; drop tatweel and direction marks"),
+  digits: ruleSchema.describe("Write the digits of every script as 0 to 9"),
   lowercase: ruleSchema.describe("Lower-case the text"),
+  lengthenedVowels: ruleSchema.describe("Collapse a vowel that is repeated, as in song, to one"),
 });
 
 export const transliterateSchema = z.strictObject({

@@ -1,0 +1,17 @@
+export interface CompiledStage {
+  apply(text: string): string;
+  /** What it has met so far: the texts that each rule changed, or how often each unmapped letter came. */
+  counts(): Record<string, number>;
+}
+
+export class Tally {
+  readonly #counts = new Map<string, number>();
+
+  add(name: string): void {
+    this.#counts.set(name, (this.#counts.get(name) ?? 0) + 1);
+  }
+
+  counts(): Record<string, number> {
+    return Object.fromEntries(this.#counts);
+  }
+}

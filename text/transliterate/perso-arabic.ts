@@ -1,0 +1,44 @@
+import { TATWEEL, URDU_LETTERS } from "../normalize/arabic.ts";
+import { LETTERS, PUNCTUATION } from "./perso-arabic-letters.ts";
+import { digitsFrom, tableOf } from "./table.ts";
+
+const variants = Object.entries(URDU_LETTERS).map(([variant, letter]) => [variant, LETTERS[letter]]);
+const LETTER_TABLE = tableOf({ ...LETTERS, ...Object.fromEntries(variants) });
+const OTHERS = tableOf({ ...PUNCTUATION, ...digitsFrom(0x0660), ...digitsFrom(0x06f0) });
+
+const ASPIRABLE = new Set("bptṭjcdḍṛkg");
+
+/** Six letters are spelt by their place, to look as Hindi does. The place still tells which letter it was. */
+function inContext(previous: string | undefined, letter: string, next: string | undefined): string {
+  switch (letter) {
+    case "ā":
+      return previous === undefined ? "a" : letter;
+    case "â":
+      return previous === undefined ? "ā" : letter;
+    case "ō":
+      return previous === undefined || next === "ā" ? "v" : letter;
+    case "ī":
+      return previous === undefined || next === "ā" ? "y" : letter;
+    case "ʰ":
+      return previous !== undefined && ASPIRABLE.has(previous) ? "h" : letter;
+    case "h":
+      return previous !== undefined && ASPIRABLE.has(previous) ? "ẖ" : letter;
+    default:
+      return letter;
+  }
+}
+
+/** Takes NFC text. Vowels that are not written are not supplied. */
+export function romanizePersoArabic(written: string): string {
+  const text = written.replaceAll(TATWEEL, "");
+  let latin = "";
+  let previous: string | undefined;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    const letter = LETTER_TABLE[code];
+    const next = index + 1 < text.length ? LETTER_TABLE[text.charCodeAt(index + 1)] : undefined;
+    latin += letter === undefined ? (OTHERS[code] ?? text[index]) : inContext(previous, letter, next);
+    previous = letter;
+  }
+  return latin;
+}

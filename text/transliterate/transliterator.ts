@@ -1,0 +1,25 @@
+import { type CompiledStage, Tally } from "../stage.ts";
+import { romanizeDevanagari } from "./devanagari.ts";
+import { romanizePersoArabic } from "./perso-arabic.ts";
+
+const DEVANAGARI = /[\u0900-\u097f]/;
+const PERSO_ARABIC = /[\u0600-\u06ff\u0750-\u077f]/;
+
+/** Letters and marks of a script other than Latin. Accents and IPA modifiers count as Latin. */
+const UNMAPPED = /[^\P{L}\p{Script=Latin}\u02b0-\u02ff]|[^\P{M}\u0300-\u036f\ufe00-\ufe0f]/gu;
+
+const codeOf = (character: string) => `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}`;
+
+export function compileTransliterator(): CompiledStage {
+  const tally = new Tally();
+  return {
+    apply(text) {
+      let latin = text.normalize("NFC");
+      if (DEVANAGARI.test(latin)) latin = romanizeDevanagari(latin);
+      if (PERSO_ARABIC.test(latin)) latin = romanizePersoArabic(latin);
+      for (const letter of latin.match(UNMAPPED) ?? []) tally.add(`unmapped ${codeOf(letter)}`);
+      return latin;
+    },
+    counts: () => tally.counts(),
+  };
+}
