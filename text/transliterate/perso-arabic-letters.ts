@@ -40,6 +40,7 @@ const URDU = {
   "\u06c1": "h", // heh goal
   "\u06be": "ʰ", // heh doachashmee
   "\u0621": "ʾ", // hamza
+  "\u0674": "ˀ", // high hamza
   "\u06cc": "ī", // farsi yeh
   "\u06d2": "ē", // yeh barree
   "\u0623": "ȧ", // alef with hamza above
@@ -94,6 +95,7 @@ const VOWELS_AND_MARKS = {
   "\u065f": "ʉ", // wavy hamza below
   "\u0670": "á", // superscript alef
   "\u06ea": "ʲ", // empty centre low stop
+  "\u06ed": "ɯ", // small low meem, which Kashmiri typists use for wavy hamza below
 };
 
 export const LETTERS: Readonly<Record<string, string>> = { ...URDU, ...GAWARBATI, ...KASHMIRI, ...VOWELS_AND_MARKS };
