@@ -18,11 +18,11 @@ export type Architecture = z.output<typeof architectureSchema>;
 
 export const architectureOptions = architectureSchema.keyof().options;
 
-export function checkFitsParent(where: string, asked: Partial<Architecture>, parent: Architecture): void {
+export function checkFitsParent(asked: Partial<Architecture>, parent: Architecture, where?: string): void {
   const option = architectureOptions.find((name) => asked[name] !== undefined && asked[name] !== parent[name]);
   if (option === undefined) return;
   throw new UserError(
-    `${where}: "${option}" is ${asked[option]}, but its parent has ${parent[option]}. ` +
+    `${where ? `${where}: ` : ""}"${option}" is ${asked[option]}, but its parent has ${parent[option]}. ` +
       "A child has its parent's shape: leave the option out.",
   );
 }

@@ -8,6 +8,8 @@ export const criterionSchema = z.enum(["perplexity", "accuracy", "chrf"]);
 /** The options that say how a model learns. */
 export const trainingSchema = z.strictObject({
   dropout: fraction.default(0.1).describe("Share of each layer's output that is zeroed in training"),
+  attentionDropout: fraction.default(0).describe("The same for attention weights"),
+  activationDropout: fraction.default(0).describe("The same inside the feed-forward layers"),
   labelSmoothing: fraction.default(0.1).describe("Share of the target probability spread over all pieces"),
   batchTokens: countSchema.default(2048).describe("The most tokens of either side in a batch, padding not counted"),
   accumulate: countSchema.default(1).describe("Batches summed into one update"),
@@ -24,7 +26,7 @@ export const trainingSchema = z.strictObject({
   patience: countSchema.default(5).describe("Stop after this many validations in a row without a gain"),
   stopOn: z
     .union([criterionSchema.transform((criterion) => [criterion]), z.array(criterionSchema).min(1).readonly()])
-    .default(["chrf"])
+    .default(["chrf", "perplexity"])
     .describe("What counts as a gain: any of these improving. The first chooses the best checkpoint"),
   precision: z.enum(["auto", "fp32", "bf16"]).default("auto").describe("`auto` is bf16 where the hardware has it"),
   seed: seedSchema,

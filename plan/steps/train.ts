@@ -18,7 +18,10 @@ export const trainSchema = z.strictObject({
     .optional()
     .describe("The parent, whose best weights this model starts from"),
   inherit: z.boolean().default(false).describe("Go on with the parent's Adam state and its place in the schedule"),
-  maxLength: countSchema.default(192).describe("Leave out training pairs with more pieces than this on a side"),
+  maxLength: countSchema
+    .max(1000)
+    .default(192)
+    .describe("Leave out training pairs with more pieces than this on a side"),
   ...architectureSchema.shape,
   ...trainingSchema.shape,
 });
@@ -53,7 +56,7 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
   let initial: Record<string, OutputRef[]> = {};
   if (parent) {
     const asked = Object.fromEntries(architectureOptions.map((option) => [option, options[option]]));
-    if (parent.planned) checkFitsParent(where, asked, parent.planned.architecture);
+    if (parent.planned) checkFitsParent(asked, parent.planned.architecture, where);
     checkVocabularyIsParents(where, settings.vocabulary, parent);
     const inputs = { parent: [parent.ref], optimizer: inherit ? [parent.optimizer] : [], corpus: [corpus.ref] };
     const output = addStep("initialize", name, { architecture: asked, inherit }, inputs);

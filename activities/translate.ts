@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { countRows, linkShards, listParts, readRows } from "../datasets/corpus.ts";
+import { writeTable } from "../datasets/parquet.ts";
+import { loadTranslator } from "../model/translator.ts";
+import type { Step } from "./step.ts";
+
+const TRANSLATIONS = "translations.parquet";
+
+export const translateStep: Step<"translate"> = {
+  countShards: async ({ input }) => listParts(input("corpus")).length,
+
+  async runShard({ input, options, device, signal, progress }, shard, folder) {
+    const sources: string[] = [];
+    for await (const rows of readRows(listParts(input("corpus"))[shard]!, ["originalSource"])) {
+      for (const row of rows) sources.push(row.originalSource);
+    }
+    const total = sources.length;
+    const onProgress = (share: number) => progress({ done: Math.round(share * total), total, unit: "rows" });
+    const translator = loadTranslator(input("model"), { device });
+    const translations = await translator
+      .translate(sources, { ...options, signal, onProgress })
+      .finally(translator.free);
+    const rows = sources.map((source, index) => ({ source, translation: translations[index] }));
+    await writeTable(join(folder, TRANSLATIONS), { source: "text", translation: "text" }, rows);
+  },
+
+  async finish({ output }, folders) {
+    linkShards(folders, TRANSLATIONS, output("translations"));
+    const rows = await countRows(output("translations"));
+    return { text: `${rows.toLocaleString("en")} sentences`, rows };
+  },
+};

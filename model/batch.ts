@@ -1,0 +1,94 @@
+import type { Tensor } from "../tensor/bridge.ts";
+import { Grid } from "../tensor/grid.ts";
+import { type Placement, uploadIndices } from "../tensor/host.ts";
+import { pack } from "../tensor/packing.ts";
+import { scope } from "../tensor/scope.ts";
+import { END_ID, START_ID } from "../text/subwords/tokenizer.ts";
+import type { Vocabulary } from "../text/subwords/vocabulary.ts";
+import type { Tokens } from "./transformer.ts";
+
+/** A pair as piece ids, without start or end marks. */
+export interface Example {
+  source: Int32Array;
+  target: Int32Array;
+}
+
+export interface TextPair {
+  source: string;
+  target: string;
+}
+
+export function encodePair(vocabulary: Vocabulary, { source, target }: TextPair): Example {
+  return {
+    source: Int32Array.from(vocabulary.source.encode(source.trim())),
+    target: Int32Array.from(vocabulary.target.encode(target.trim())),
+  };
+}
+
+export interface BatchTensors {
+  source: Tokens<Tensor, Grid>;
+  target: Tokens<Tensor, Grid>;
+  /** The piece that should follow each real target token. */
+  gold: Tensor;
+}
+
+export function countTargetTokens(examples: readonly Example[]): number {
+  return examples.reduce((count, { target }) => count + target.length + 1, 0);
+}
+
+export const withEnd = (ids: ArrayLike<number>): number[] => [...Array.from(ids), END_ID];
+
+/** Cuts examples, in their order, into batches in which neither side has more than `batchTokens` tokens. */
+export function cutIntoBatches(examples: readonly Example[], batchTokens: number): Example[][] {
+  const batches: Example[][] = [];
+  let sourceTokens = Infinity;
+  let targetTokens = Infinity;
+  for (const example of examples) {
+    const [source, target] = [example.source.length + 1, example.target.length + 1];
+    if (sourceTokens + source > batchTokens || targetTokens + target > batchTokens) {
+      batches.push([]);
+      sourceTokens = targetTokens = 0;
+    }
+    batches.at(-1)!.push(example);
+    sourceTokens += source;
+    targetTokens += target;
+  }
+  return batches;
+}
+
+export function byLength(a: Example, b: Example): number {
+  return Math.max(a.source.length, a.target.length) - Math.max(b.source.length, b.target.length);
+}
+
+/** The caller must free the layout. */
+export function uploadTokens(sentences: number[][], placement: Placement, rowMultiple = 1): Tokens<Tensor, Grid> {
+  const packing = pack(sentences, rowMultiple);
+  return {
+    ids: uploadIndices(packing.ids, placement.device),
+    positions: uploadIndices(packing.positions, placement.device),
+    layout: new Grid(packing, placement),
+  };
+}
+
+const ROW_MULTIPLE = Number(process.env.RM ?? 32);
+
+/** Runs `use` in a scope that holds the batch's tensors. */
+export function withBatch<Result>(
+  examples: readonly Example[],
+  placement: Placement,
+  use: (batch: BatchTensors) => Result,
+): Result {
+  return scope(() => {
+    const sources = examples.map(({ source }) => withEnd(source));
+    const targets = examples.map(({ target }) => [START_ID, ...target]);
+    const source = uploadTokens(sources, placement, ROW_MULTIPLE);
+    const target = uploadTokens(targets, placement, ROW_MULTIPLE);
+    const gold = uploadIndices(pack(examples.map((example) => withEnd(example.target))).ids, placement.device);
+    try {
+      return use({ source, target, gold });
+    } finally {
+      source.layout.free();
+      target.layout.free();
+    }
+  });
+}

@@ -1,0 +1,123 @@
+/**
+ * A checkpoint is a folder, update-N, that holds everything a training needs to go on:
+ * state.json, `latest/` (weights and optimiser) and `best/` (the same at the best validation, as hard links).
+ */
+import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import type { DataPosition } from "./batch-stream.ts";
+import type { Validation } from "./early-stopping.ts";
+import type { Learner } from "./learner.ts";
+import { type Checksums, saveOptimizer, saveWeights } from "./snapshot.ts";
+
+export interface TrainingState {
+  update: number;
+  position: DataPosition;
+  /** Since the last validation. */
+  loss: { sum: number; tokens: number };
+  validations: Validation[];
+  /** The same bits come only from the same hardware. */
+  hardware: string;
+  /** Tells an earlier attempt at this training from one with other limits. */
+  limits: string;
+}
+
+export interface Checkpoint {
+  folder: string;
+  state: TrainingState;
+  checksums: { latest: Checksums; best?: Checksums };
+}
+
+const STATE_FILE = "state.json";
+
+export const latestIn = ({ folder }: Checkpoint) => join(folder, "latest");
+export const bestIn = ({ folder }: Checkpoint) => join(folder, "best");
+
+/** The checkpoints in these attempts' folders, furthest first. */
+export function listCheckpoints(attempts: readonly string[]): Checkpoint[] {
+  return attempts
+    .flatMap((attempt) => unlessBroken(() => readdirSync(attempt).map((name) => join(attempt, name))) ?? [])
+    .filter((folder) => /update-\d+$/.test(folder))
+    .flatMap((folder) => unlessBroken(() => readCheckpoint(folder)) ?? [])
+    .sort((a, b) => b.state.update - a.state.update);
+}
+
+function readCheckpoint(folder: string): Checkpoint | undefined {
+  const { content, checksum } = JSON.parse(readFileSync(join(folder, STATE_FILE), "utf8"));
+  return crc32(JSON.stringify(content)) === checksum ? { ...content, folder } : undefined;
+}
+
+export function isIntact({ folder, checksums }: Checkpoint): boolean {
+  return Object.entries(checksums).every(([part, files]) =>
+    Object.entries(files).every(
+      ([name, sum]) => unlessBroken(() => crc32(readFileSync(join(folder, part, name)))) === sum,
+    ),
+  );
+}
+
+/** A checkpoint that is torn or gone is passed over. A disk that fails to answer is not a reason to start again. */
+function unlessBroken<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof SyntaxError || (error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** `best` is this very update, or else the best of the checkpoint before, if there is one yet. */
+export function saveCheckpoint(
+  attempt: string,
+  learner: Learner,
+  state: TrainingState,
+  best: "now" | Checkpoint | undefined,
+) {
+  return publish(attempt, state, (draft) => {
+    const latestFolder = join(draft, "latest");
+    mkdirSync(latestFolder);
+    const latest = {
+      ...saveWeights(latestFolder, learner.weights.master),
+      ...saveOptimizer(latestFolder, learner.optimizer),
+    };
+    if (best === "now") return { latest, best: linkFiles(latestFolder, latest, join(draft, "best")) };
+    return { latest, ...linkBest(best, draft) };
+  });
+}
+
+/** Takes over another attempt's checkpoint, so that this one no longer depends on that attempt's folder. */
+export function adoptCheckpoint(attempt: string, other: Checkpoint, state: TrainingState): Checkpoint {
+  return publish(attempt, state, (draft) => ({
+    latest: linkFiles(latestIn(other), other.checksums.latest, join(draft, "latest")),
+    ...linkBest(other, draft),
+  }));
+}
+
+export function removeCheckpoint({ folder }: Checkpoint): void {
+  rmSync(folder, { recursive: true, force: true });
+}
+
+/** Tensors first, then the state that vouches for them, then the name by which the checkpoint is found. */
+function publish(attempt: string, state: TrainingState, fill: (draft: string) => Checkpoint["checksums"]): Checkpoint {
+  const folder = join(attempt, `update-${state.update}`);
+  const draft = `${folder}.draft`;
+  mkdirSync(draft, { recursive: true });
+  try {
+    const content = { state, checksums: fill(draft) };
+    const checksum = crc32(JSON.stringify(content));
+    writeFileSync(join(draft, STATE_FILE), JSON.stringify({ content, checksum }), { flush: true });
+    renameSync(draft, folder);
+    return { ...structuredClone(content), folder };
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+function linkBest(from: Checkpoint | undefined, draft: string): { best?: Checksums } {
+  return from?.checksums.best ? { best: linkFiles(bestIn(from), from.checksums.best, join(draft, "best")) } : {};
+}
+
+function linkFiles(from: string, files: Checksums, to: string): Checksums {
+  mkdirSync(to);
+  for (const name of Object.keys(files)) linkSync(join(from, name), join(to, name));
+  return files;
+}

@@ -1,0 +1,122 @@
+import type { Training } from "../plan/training.ts";
+import * as aten from "../tensor/aten.ts";
+import { DType, type Tensor } from "../tensor/bridge.ts";
+import { DropoutMasks } from "../tensor/dropout.ts";
+import type { Grid } from "../tensor/grid.ts";
+import type { Placement } from "../tensor/host.ts";
+import { free, kept, scope } from "../tensor/scope.ts";
+import { Tape } from "../tensor/tape.ts";
+import { TorchOperations } from "../tensor/torch-operations.ts";
+import { NamedTensors, Weights } from "../tensor/weights.ts";
+import { Adam } from "./adam.ts";
+import { countTargetTokens, type Example, withBatch } from "./batch.ts";
+import { smoothedGradient } from "./loss.ts";
+import { rateAt } from "./schedule.ts";
+import { type ModelShape, Transformer, weightSpecs } from "./transformer.ts";
+
+/** A model with its optimiser: everything that one update reads and changes. The caller must `free` it. */
+export class Learner {
+  readonly shape: ModelShape;
+  readonly weights: Weights;
+  readonly gradients: NamedTensors;
+  readonly optimizer: Adam;
+  readonly #training: Training;
+  readonly #tape = new Tape();
+  readonly #masks: DropoutMasks;
+  readonly #ops: TorchOperations;
+  readonly #model: Transformer<Tensor, Grid>;
+  /** On the device, so that an update need not wait for its loss. */
+  readonly #lossSum: Tensor;
+
+  constructor(shape: ModelShape, training: Training, placement: Placement) {
+    const specs = weightSpecs(shape);
+    const { dropout, attentionDropout: attention, activationDropout: activation } = training;
+    this.shape = shape;
+    this.#training = training;
+    this.weights = new Weights(specs, placement);
+    this.gradients = new NamedTensors(specs, placement.device);
+    this.optimizer = new Adam(specs, placement.device);
+    this.#masks = new DropoutMasks(training.seed, placement);
+    this.#ops = new TorchOperations(this.weights, {
+      tape: this.#tape,
+      gradients: this.gradients,
+      masks: this.#masks,
+      rates: { embedding: dropout, residual: dropout, attention, activation },
+    });
+    this.#model = new Transformer(this.#ops, shape);
+    this.#lossSum = kept(() => aten.zeros([], DType.float64, undefined, placement.device));
+  }
+
+  /** The negative log-likelihood of all target tokens since it was last set. */
+  get lossSum(): number {
+    return aten.item(this.#lossSum);
+  }
+
+  set lossSum(value: number) {
+    scope(() => void aten.fill_(this.#lossSum, value));
+  }
+
+  /** The learning rate of the latest update. */
+  get rate(): number {
+    return rateAt(this.optimizer.steps, this.#training, this.shape.width);
+  }
+
+  /** Makes one update from the batches, and returns how many target tokens they held. */
+  update(batches: readonly Example[][]): number {
+    const { betas, clipNorm } = this.#training;
+    const tokens = this.computeGradients(batches);
+    if (clipNorm > 0) clip(this.gradients.flat, clipNorm);
+    const rate = rateAt(this.optimizer.steps + 1, this.#training, this.shape.width);
+    this.optimizer.step(this.weights.master, this.gradients, rate, betas);
+    this.weights.refresh();
+    return tokens;
+  }
+
+  /** Sets `gradients` to those of the loss per target token. */
+  computeGradients(batches: readonly Example[][]): number {
+    const tokens = countTargetTokens(batches.flat());
+    scope(() => {
+      aten.fill_(this.gradients.flat, 0);
+      for (const [index, examples] of batches.entries()) {
+        this.#masks.startBatch(this.optimizer.steps, index);
+        this.#addGradients(examples);
+      }
+      aten.mulScalar_(this.gradients.flat, 1 / tokens);
+    });
+    return tokens;
+  }
+
+  weightsAreFinite(): boolean {
+    return scope(() => Number.isFinite(aten.item(aten.sum(this.weights.master.flat))));
+  }
+
+  free(): void {
+    for (const part of [this.weights, this.gradients, this.optimizer, this.#masks, this.#ops]) part.free();
+    free(this.#lossSum);
+  }
+
+  #addGradients(examples: Example[]): void {
+    withBatch(examples, this.weights.placement, ({ source, target, gold }) => {
+      try {
+        const logits = this.#model.logits(this.#model.forward(source, target));
+        const { gradient, loss } = smoothedGradient(
+          logits,
+          gold,
+          this.#training.labelSmoothing,
+          this.weights.placement.device,
+        );
+        aten.add_(this.#lossSum, loss);
+        this.#tape.backward(logits, gradient);
+      } finally {
+        this.#tape.clear();
+      }
+    });
+  }
+}
+
+function clip(gradients: Tensor, largestNorm: number): void {
+  scope(() => {
+    const factor = aten.mulScalar_(aten.reciprocal(aten.addScalar(aten.norm(gradients), 1e-6)), largestNorm);
+    aten.mul_(gradients, aten.clamp(factor, undefined, 1));
+  });
+}

@@ -1,0 +1,109 @@
+import { END_ID, START_ID } from "../text/subwords/tokenizer.ts";
+
+/** For each hypothesis in turn, its likeliest next pieces, best first. */
+export interface Continuations {
+  ids: ArrayLike<number>;
+  logProbabilities: ArrayLike<number>;
+}
+
+/** A model in the middle of a batch. Every sentence in it has equally many hypotheses, in consecutive rows. */
+export interface Decoder {
+  readonly vocabularySize: number;
+  /** Begins a batch, with one hypothesis for each sentence. */
+  start(sources: number[][]): Promise<void>;
+  /** Feeds each hypothesis its latest piece, and gives `count` continuations for each. */
+  step(ids: Int32Array, count: number): Promise<Continuations>;
+  /** Row `n` goes on from row `rows[n]`. If some sentences have ended, `sentences` lists the others by their place. */
+  reorder(rows: Int32Array, sentences?: Int32Array): Promise<void>;
+}
+
+export interface SearchOptions {
+  beam: number;
+  lengthPenalty: number;
+  /** The most pieces in the translation of a source of this many. */
+  limitFor(sourceLength: number): number;
+}
+
+interface Hypothesis {
+  previous?: Hypothesis;
+  id: number;
+  logProbability: number;
+  /** The decoder's row that it continues. */
+  row: number;
+}
+
+interface Beam {
+  limit: number;
+  live: Hypothesis[];
+  ended: number;
+  best?: { last: Hypothesis; score: number };
+}
+
+/** Beam search. A sentence leaves the batch when it is done, and nothing about it depends on the others. */
+export async function search(decoder: Decoder, sources: number[][], options: SearchOptions): Promise<number[][]> {
+  // One more than the beam, since one continuation may be the end mark.
+  const count = Math.min(options.beam + 1, decoder.vocabularySize);
+  const beams = sources.map(
+    ({ length }): Beam => ({
+      limit: options.limitFor(length),
+      live: [{ id: START_ID, logProbability: 0, row: 0 }],
+      ended: 0,
+    }),
+  );
+  await decoder.start(sources);
+  for (let open = beams, length = 1; open.length > 0; length++) {
+    const latest = Int32Array.from(open.flatMap(({ live }) => live.map(({ id }) => id)));
+    const continuations = await decoder.step(latest, count);
+    const width = latest.length / open.length;
+    const places: number[] = [];
+    for (const [place, beam] of open.entries()) {
+      advance(beam, rankCandidates(beam.live, place * width, continuations, count), length, options);
+      if (beam.live.length > 0) places.push(place);
+    }
+    const remaining = places.length < open.length ? Int32Array.from(places) : undefined;
+    open = places.map((place) => open[place]!);
+    const rows = Int32Array.from(open.flatMap(({ live }) => live.map(({ row }) => row)));
+    if (open.length > 0 && (remaining || options.beam > 1)) await decoder.reorder(rows, remaining);
+  }
+  return beams.map(({ best }) => piecesOf(best!.last));
+}
+
+function rankCandidates(live: Hypothesis[], firstRow: number, next: Continuations, count: number): Hypothesis[] {
+  const candidates: Hypothesis[] = [];
+  for (const [offset, previous] of live.entries()) {
+    const row = firstRow + offset;
+    for (let index = row * count; index < (row + 1) * count; index++) {
+      const logProbability = previous.logProbability + next.logProbabilities[index]!;
+      candidates.push({ previous, id: next.ids[index]!, logProbability, row });
+    }
+  }
+  return candidates.sort((a, b) => b.logProbability - a.logProbability);
+}
+
+function advance(beam: Beam, ranked: Hypothesis[], length: number, { beam: size, lengthPenalty }: SearchOptions): void {
+  const scoreOf = ({ logProbability }: Hypothesis) => logProbability / length ** lengthPenalty;
+  const end = (last: Hypothesis) => {
+    beam.ended++;
+    if (!beam.best || scoreOf(last) > beam.best.score) beam.best = { last, score: scoreOf(last) };
+  };
+  // An empty translation is never right, however likely a weak model finds it.
+  if (length > 1) for (const candidate of ranked.slice(0, size)) if (candidate.id === END_ID) end(candidate);
+
+  const width = Math.min(size, ranked.length - beam.live.length);
+  beam.live = ranked.filter(({ id }) => id !== END_ID).slice(0, width);
+  const leader = beam.live[0]!;
+  if (length >= beam.limit) {
+    if (!beam.best) end(leader);
+    beam.live = [];
+  } else if (beam.best && beam.ended >= size && beam.best.score >= scoreOf(leader)) {
+    beam.live = [];
+  }
+}
+
+function piecesOf(last: Hypothesis): number[] {
+  const ids: number[] = [];
+  for (let hypothesis = last; hypothesis.previous; hypothesis = hypothesis.previous) {
+    if (hypothesis.id !== END_ID) ids.push(hypothesis.id);
+  }
+  return ids.reverse();
+}

@@ -1,0 +1,125 @@
+// The operators of libtorch that Kunar uses, under their own names. One that ends in "_" changes its first argument.
+import { bridge, type DType, type Tensor } from "./bridge.ts";
+import { adopt } from "./scope.ts";
+
+type Shape = readonly number[];
+type Placement = [dtype: DType, layout: undefined, device: string];
+type Triple = [Tensor, Tensor, Tensor];
+
+function operator<Arguments extends unknown[], Result = Tensor>(signature: string) {
+  let call: ((...args: unknown[]) => unknown) | undefined;
+  return (...args: Arguments): Result => {
+    call ??= find(signature);
+    if (!call) throw new Error(`This libtorch has no operator ${signature}.`);
+    return adopt(call(...args)) as Result;
+  };
+}
+
+function find(signature: string) {
+  const [name, overload = ""] = signature.split(".") as [string, string?];
+  return bridge().findOperator(name.includes("::") ? name : `aten::${name}`, overload);
+}
+
+export const hasOneDnn = () => find("mkldnn::_linear_pointwise") !== undefined;
+export const oneDnnHasBfloat16 = operator<[], boolean>("mkldnn::_is_mkldnn_bf16_supported");
+
+// Making and converting
+export const empty = operator<[shape: Shape, ...Placement]>("empty.memory_format");
+export const zeros = operator<[shape: Shape, ...Placement]>("zeros");
+export const full = operator<[shape: Shape, value: number, ...Placement]>("full");
+export const arange = operator<[end: number, ...Placement]>("arange");
+export const to = operator<[x: Tensor, dtype: DType]>("to.dtype");
+export const toDevice = operator<[x: Tensor, device: string, dtype: DType, nonBlocking?: boolean]>("to.device");
+export const copy_ = operator<[into: Tensor, from: Tensor]>("copy_");
+export const fill_ = operator<[x: Tensor, value: number]>("fill_.Scalar");
+export const uniform_ = operator<[x: Tensor, from: number, to: number]>("uniform_");
+export const normal_ = operator<[x: Tensor, mean: number, deviation: number]>("normal_");
+export const item = operator<[x: Tensor], number>("item");
+
+// Views and rearrangements
+export const alias = operator<[x: Tensor]>("alias");
+export const view = operator<[x: Tensor, shape: Shape]>("view");
+export const reshape = operator<[x: Tensor, shape: Shape]>("reshape");
+export const permute = operator<[x: Tensor, axes: Shape]>("permute");
+export const transpose = operator<[x: Tensor, a: number, b: number]>("transpose.int");
+export const narrow = operator<[x: Tensor, axis: number, start: number, length: number]>("narrow");
+export const unbind = operator<[x: Tensor, axis: number], Tensor[]>("unbind.int");
+export const contiguous = operator<[x: Tensor]>("contiguous");
+export const cat = operator<[parts: Tensor[], axis: number]>("cat");
+export const indexSelect = operator<[x: Tensor, axis: number, index: Tensor]>("index_select");
+export const indexAdd_ = operator<[x: Tensor, axis: number, index: Tensor, rows: Tensor, scale?: number]>("index_add_");
+export const gather = operator<[x: Tensor, axis: number, index: Tensor]>("gather");
+export const take = operator<[x: Tensor, flatIndex: Tensor]>("take");
+export const put_ = operator<[x: Tensor, flatIndex: Tensor, values: Tensor]>("put_");
+export const triu = operator<[x: Tensor, diagonal: number]>("triu");
+
+// Element by element
+export const add = operator<[a: Tensor, b: Tensor, scaleOfB?: number]>("add.Tensor");
+export const add_ = operator<[a: Tensor, b: Tensor, scaleOfB?: number]>("add_.Tensor");
+export const addScalar = operator<[x: Tensor, value: number]>("add.Scalar");
+export const addScalar_ = operator<[x: Tensor, value: number]>("add_.Scalar");
+export const mul = operator<[a: Tensor, b: Tensor]>("mul.Tensor");
+export const mul_ = operator<[a: Tensor, b: Tensor]>("mul_.Tensor");
+export const mulScalar_ = operator<[x: Tensor, value: number]>("mul_.Scalar");
+export const addcmul = operator<[a: Tensor, b: Tensor, timesC: Tensor]>("addcmul");
+export const reciprocal = operator<[x: Tensor]>("reciprocal");
+export const clamp = operator<[x: Tensor, min: number | undefined, max?: number]>("clamp");
+export const log = operator<[x: Tensor]>("log");
+export const relu_ = operator<[x: Tensor]>("relu_");
+export const equal = operator<[a: Tensor, b: Tensor]>("eq.Tensor");
+export const atLeast = operator<[x: Tensor, value: number]>("ge.Scalar");
+export const thresholdBackward = operator<[gradient: Tensor, output: Tensor, threshold: number]>("threshold_backward");
+
+// Reductions
+export const sum = operator<[x: Tensor, dtype?: DType]>("sum");
+export const sumAlong = operator<[x: Tensor, axes: Shape, keepAxes?: boolean, dtype?: DType]>("sum.dim_IntList");
+export const norm = operator<[x: Tensor]>("linalg_vector_norm");
+export const argmax = operator<[x: Tensor, axis: number]>("argmax");
+export const topk = operator<[x: Tensor, count: number], [values: Tensor, indices: Tensor]>("topk");
+
+// Products and layers
+export const matmul = operator<[a: Tensor, b: Tensor]>("matmul");
+export const matmulInto = operator<[a: Tensor, b: Tensor, into: Tensor]>("matmul.out");
+export const linear = operator<[x: Tensor, weight: Tensor, bias?: Tensor]>("linear");
+export const oneDnnLinear =
+  operator<
+    [x: Tensor, weight: Tensor, bias: Tensor | undefined, activation: "none" | "relu", scalars: [], algorithm: ""]
+  >("mkldnn::_linear_pointwise");
+export const softmax = operator<[x: Tensor, axis: number]>("softmax.int");
+export const logSoftmax = operator<[x: Tensor, axis: number, dtype?: DType]>("log_softmax.int");
+export const softmaxBackward =
+  operator<[gradient: Tensor, output: Tensor, axis: number, dtype: DType]>("_softmax_backward_data");
+export const layerNorm = operator<[x: Tensor, shape: Shape, weight: Tensor, bias: Tensor, epsilon: number], Triple>(
+  "native_layer_norm",
+);
+export const layerNormBackward = operator<
+  [
+    gradient: Tensor,
+    x: Tensor,
+    shape: Shape,
+    mean: Tensor,
+    rstd: Tensor,
+    weight: Tensor,
+    bias: Tensor,
+    for_: boolean[],
+  ],
+  Triple
+>("native_layer_norm_backward");
+export const fusedAdam_ = operator<
+  [
+    weights: Tensor[],
+    gradients: Tensor[],
+    firstMoments: Tensor[],
+    secondMoments: Tensor[],
+    largestSecondMoments: [],
+    steps: Tensor[],
+    rate: number,
+    beta1: number,
+    beta2: number,
+    weightDecay: number,
+    epsilon: number,
+    amsgrad: false,
+    maximize: false,
+  ],
+  unknown
+>("_fused_adam_");

@@ -1,0 +1,179 @@
+import * as aten from "./aten.ts";
+import { attend, attendBackward } from "./attention.ts";
+import { DType, type Tensor } from "./bridge.ts";
+import type { DropoutMasks } from "./dropout.ts";
+import type { Grid } from "./grid.ts";
+import { shapeOf, upload } from "./host.ts";
+import { LAYER_NORM_EPSILON, type LinearWeights, MAX_POSITIONS, type Operations, sinusoids } from "./operations.ts";
+import { type Products, productsFor } from "./products.ts";
+import { free, kept, scope } from "./scope.ts";
+import type { Tape } from "./tape.ts";
+import type { NamedTensors, Weights } from "./weights.ts";
+
+export type DropoutRates = Record<"embedding" | "residual" | "activation" | "attention", number>;
+
+/** With this, operations drop out, and record how to add their weights' gradients to `gradients`. */
+export interface Learning {
+  tape: Tape;
+  gradients: NamedTensors;
+  masks: DropoutMasks;
+  rates: DropoutRates;
+}
+
+type Triple = [Tensor, Tensor, Tensor];
+
+/** The operations on libtorch. Each stands beside its gradient. The caller must `free` it. */
+export class TorchOperations implements Operations<Tensor, Grid> {
+  readonly #weights: Weights;
+  readonly #learning?: Learning;
+  readonly #products: Products;
+  #sinusoids?: Tensor;
+
+  constructor(weights: Weights, learning?: Learning) {
+    this.#weights = weights;
+    this.#learning = learning;
+    this.#products = productsFor(weights.placement);
+  }
+
+  embed(table: string, ids: Tensor, positions: Tensor): Tensor {
+    const embeddings = this.#weights.working.get(table);
+    const width = shapeOf(embeddings)[1]!;
+    const { device, dtype } = this.#weights.placement;
+    const waves = this.#sinusoids ?? kept(() => upload(sinusoids(width), [MAX_POSITIONS, width], device, dtype));
+    this.#sinusoids = waves;
+    const scale = Math.sqrt(width);
+    const output = scope(() =>
+      aten.add_(aten.indexSelect(waves, 0, positions), aten.indexSelect(embeddings, 0, ids), scale),
+    );
+    return this.#record(output, [], (gradient, { gradients }) => {
+      // Summed in fp32: in bf16, the many small terms of a frequent piece would round away.
+      aten.indexAdd_(gradients.get(table), 0, ids, aten.to(gradient, DType.float32), scale);
+    });
+  }
+
+  linear(x: Tensor, names: LinearWeights, activation?: "relu"): Tensor {
+    const { working } = this.#weights;
+    const weight = working.get(names.weight);
+    const bias = names.bias === undefined ? undefined : working.get(names.bias);
+    const output = scope(() => this.#products.forward(x, weight, bias, activation));
+    return this.#record(output, [], (arrived, { tape, gradients }) => {
+      const gradient = activation ? aten.thresholdBackward(arrived, output, 0) : arrived;
+      tape.send(x, this.#products.inputGradient(gradient, weight));
+      aten.add_(gradients.get(names.weight), this.#products.weightGradient(gradient, x));
+      if (names.bias !== undefined) aten.add_(gradients.get(names.bias), aten.sumAlong(gradient, [0]));
+    });
+  }
+
+  layerNorm(x: Tensor, name: string): Tensor {
+    // A CPU sums these weights' gradients in the weights' own type, so it gets them in fp32. CUDA always sums in fp32.
+    const { master, working, placement } = this.#weights;
+    const source = placement.device === "cpu" ? master : working;
+    const [weight, bias] = [source.get(`${name}.weight`), source.get(`${name}.bias`)];
+    const shape = shapeOf(weight);
+    const [output, mean, rstd] = aten.layerNorm(x, shape, weight, bias, LAYER_NORM_EPSILON);
+    return this.#record(output, [mean, rstd], (gradient, { tape, gradients }) => {
+      const all = [true, true, true];
+      const [ofX, ofWeight, ofBias] = aten.layerNormBackward(gradient, x, shape, mean, rstd, weight, bias, all);
+      tape.send(x, ofX);
+      aten.add_(gradients.get(`${name}.weight`), ofWeight);
+      aten.add_(gradients.get(`${name}.bias`), ofBias);
+    });
+  }
+
+  dropout(x: Tensor, site: "embedding" | "activation"): Tensor {
+    const mask = this.#dropoutMask(x, site);
+    if (mask === undefined) return x;
+    return this.#record(aten.mul_(x, mask), mask, (gradient, { tape }) => tape.send(x, aten.mul(gradient, mask)));
+  }
+
+  residual(x: Tensor, branch: Tensor): Tensor {
+    const mask = this.#dropoutMask(branch, "residual");
+    const output = mask === undefined ? aten.add(x, branch) : aten.addcmul(x, branch, mask);
+    free(branch);
+    return this.#record(output, mask, (gradient, { tape }) => {
+      tape.send(x, gradient);
+      tape.send(branch, mask === undefined ? gradient : aten.mul(gradient, mask));
+    });
+  }
+
+  selfAttention(projected: Tensor, layout: Grid, heads: number, causal: boolean): Tensor {
+    return this.#attention([[projected, layout, 3]], heads, causal ? layout.causalMask : layout.paddingMask);
+  }
+
+  crossAttention(queries: Tensor, layout: Grid, keysValues: Tensor, sourceLayout: Grid, heads: number): Tensor {
+    const inputs: AttentionInput[] = [
+      [queries, layout, 1],
+      [keysValues, sourceLayout, 2],
+    ];
+    return this.#attention(inputs, heads, sourceLayout.paddingMask);
+  }
+
+  toCache(keysValues: Tensor, layout: Grid, heads: number): Tensor {
+    return scope(() => layout.spread(keysValues, 2, heads));
+  }
+
+  cachedSelfAttention(projected: Tensor, cache: Tensor, heads: number): { output: Tensor; cache: Tensor } {
+    return scope(() => {
+      const rows = shapeOf(projected)[0]!;
+      // [3, rows, heads, 1, head size]
+      const parts = aten.transpose(aten.view(projected, [rows, 3, heads, 1, -1]), 0, 1);
+      const longer = aten.cat([cache, aten.contiguous(aten.narrow(parts, 0, 1, 2))], 3);
+      const { output } = attend([aten.unbind(parts, 0)[0], ...aten.unbind(longer, 0)] as Triple);
+      return { output: aten.view(output, [rows, -1]), cache: longer };
+    });
+  }
+
+  cachedCrossAttention(queries: Tensor, cache: Tensor, mask: Tensor, heads: number): Tensor {
+    return scope(() => {
+      const [, sentences, , , size] = shapeOf(cache) as [number, number, number, number, number];
+      // [sentences, heads, hypotheses, head size]
+      const grouped = aten.transpose(aten.view(queries, [sentences, -1, heads, size]), 1, 2);
+      const { output } = attend([grouped, ...aten.unbind(cache, 0)] as Triple, mask);
+      return aten.reshape(aten.transpose(output, 1, 2), shapeOf(queries));
+    });
+  }
+
+  free(): void {
+    free(this.#sinusoids);
+  }
+
+  /** Between them the inputs hold the queries, the keys and the values, in that order. */
+  #attention(inputs: AttentionInput[], heads: number, mask: Tensor): Tensor {
+    const queryLayout = inputs[0]![1];
+    const { output, attended, shapes } = scope(() => {
+      const grids = inputs.map(([packed, layout, parts]) => layout.spread(packed, parts, heads));
+      const parts = grids.flatMap((grid) => aten.unbind(grid, 0)) as Triple;
+      const result = attend(parts, mask, (weights) => this.#dropoutMask(weights, "attention"));
+      return { ...result, output: queryLayout.collect(result.output, 1, heads), shapes: grids.map(shapeOf) };
+    });
+    free(inputs.map(([packed]) => packed));
+    return this.#record(output, attended, (gradient, { tape }) => {
+      const { device, dtype } = this.#weights.placement;
+      const grids = shapes.map((shape) => aten.empty(shape, dtype, undefined, device));
+      const [ofOutput] = aten.unbind(queryLayout.spreadGradient(gradient, heads), 0) as [Tensor];
+      attendBackward(
+        ofOutput,
+        attended,
+        dtype,
+        grids.flatMap((grid) => aten.unbind(grid, 0)),
+      );
+      for (const [index, [packed, layout, parts]] of inputs.entries()) {
+        tape.send(packed, layout.collect(grids[index]!, parts, heads));
+      }
+    });
+  }
+
+  #dropoutMask(x: Tensor, site: keyof DropoutRates): Tensor | undefined {
+    const rate = this.#learning?.rates[site];
+    return rate ? this.#learning?.masks.maskFor(x, rate) : undefined;
+  }
+
+  #record(output: Tensor, saved: unknown, backward: (gradient: Tensor, learning: Learning) => void): Tensor {
+    const learning = this.#learning;
+    if (learning) learning.tape.record(output, saved, (gradient) => backward(gradient, learning));
+    else free(saved);
+    return output;
+  }
+}
+
+type AttentionInput = [packed: Tensor, layout: Grid, parts: number];
