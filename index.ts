@@ -8,3 +8,4 @@ export { model, pairs, read } from "./plan/steps/sources.ts";
 export { subwords } from "./plan/steps/subwords.ts";
 export { normalize, transliterate } from "./plan/steps/text.ts";
 export { type TrainSettings, train } from "./plan/steps/train.ts";
+export { type Config, defineConfig } from "./workers/config.ts";

@@ -1,0 +1,47 @@
+// What passes between the wrapper, in the worker, and the compute process that does one attempt.
+import type { StepKind } from "../plan/kinds.ts";
+import type { FailureCause } from "../store/run-log.ts";
+
+/** An activity's argument. With `shards` it asks for one shard or, without `shard`, for joining them all. */
+export interface StepRequest {
+  run: string;
+  step: string;
+  shards?: number;
+  shard?: number;
+}
+
+/** `shards` says that the step is not done yet, and into how many parts it divides. */
+export interface StepReply {
+  shards?: number;
+}
+
+export interface Job extends StepRequest {
+  home: string;
+  key: string;
+  /** The attempt's temporary folder. */
+  folder: string;
+  device: string;
+  threads: number;
+}
+
+export interface Failure {
+  cause: FailureCause;
+  message: string;
+  stack?: string;
+}
+
+export type JobOutcome = { reply: StepReply; failure?: undefined } | { failure: Failure };
+
+export interface ComputeProcess {
+  pid: number;
+  device: string;
+  threads: number;
+  perform(job: Job): Promise<JobOutcome>;
+}
+
+/** Waits for the cores that a kind needs, then lends a process. `signal` ends the wait, or the process. */
+export type WithComputeProcess = (
+  kind: StepKind,
+  signal: AbortSignal,
+  use: (process: ComputeProcess) => Promise<JobOutcome>,
+) => Promise<JobOutcome>;

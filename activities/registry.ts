@@ -1,0 +1,26 @@
+import type { StepKind } from "../plan/kinds.ts";
+import type { Step } from "./step.ts";
+
+// Imported on demand, so that only a compute process loads native code, and only what its step needs.
+const loaders: { [Kind in StepKind]: () => Promise<Step<Kind>> } = {
+  read: async () => (await import("./read.ts")).readStep,
+  pairs: async () => (await import("./pairs.ts")).pairsStep,
+  load: async () => (await import("./load.ts")).loadStep,
+  normalize: async () => (await import("./normalize.ts")).normalizeStep,
+  transliterate: async () => (await import("./transliterate.ts")).transliterateStep,
+  filter: async () => (await import("./filter.ts")).filterStep,
+  split: async () => (await import("./split.ts")).splitStep,
+  exclude: async () => (await import("./exclude.ts")).excludeStep,
+  sample: async () => (await import("./sample.ts")).sampleStep,
+  concat: async () => (await import("./concat.ts")).concatStep,
+  subwords: async () => (await import("./subwords.ts")).subwordsStep,
+  encode: async () => (await import("./encode.ts")).encodeStep,
+  initialize: async () => (await import("./initialize.ts")).initializeStep,
+  train: async () => (await import("./train.ts")).trainStep,
+  translate: async () => (await import("./translate.ts")).translateStep,
+  compare: async () => (await import("./compare.ts")).compareStep,
+};
+
+export function importStep<Kind extends StepKind>(kind: Kind): Promise<Step<Kind>> {
+  return loaders[kind]();
+}

@@ -1,0 +1,87 @@
+// Pins what a plan takes from outside itself, so that a run never depends on files that may change or move.
+import { basename, join } from "node:path";
+import { findCorpusFiles } from "../datasets/find-files.ts";
+import { isUserError, UserError } from "../plan/errors.ts";
+import { isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
+import { outputFolder } from "../store/artifacts.ts";
+import { filesIn, hasCode } from "../store/disk.ts";
+import { type FoundFile, hashUserFile, keepFile } from "../store/files.ts";
+import { findOrCreateRun, type Run, readPlan } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
+import { findSavedModel } from "./saved-model.ts";
+
+export interface PinnedPlan {
+  plan: Plan;
+  files: FoundFile[];
+}
+
+/** Fills in each step's files. Writes nothing. */
+export async function pinPlan(store: Store, plan: Plan): Promise<PinnedPlan> {
+  const steps: PlanStep[] = [];
+  const files: FoundFile[] = [];
+  for (const step of plan.steps) {
+    const found = await filesOf(store, step).catch((error: Error) => {
+      const isUsers = isUserError(error) || hasCode(error, "EACCES", "ENOENT", "EISDIR");
+      throw isUsers ? new UserError(`${step.label}: ${error.message}`) : error;
+    });
+    steps.push(found ? { ...step, files: found.map(({ name, digest }) => ({ name, digest })) } : step);
+    files.push(...(found ?? []));
+  }
+  return { plan: { ...plan, steps }, files };
+}
+
+export async function submitPlan(store: Store, { plan, files }: PinnedPlan): Promise<Run> {
+  store.create();
+  for (const file of files) await keepFile(store, file);
+  return findOrCreateRun(store, plan);
+}
+
+async function filesOf(store: Store, step: PlanStep): Promise<FoundFile[] | undefined> {
+  if (isKind(step, "read")) return hashAll(store, await findCorpusFiles(step.options));
+  if (isKind(step, "load")) return modelFiles(store, step.options.reference);
+  return undefined;
+}
+
+async function hashAll(store: Store, files: { name: string; path: string }[]): Promise<FoundFile[]> {
+  const found: FoundFile[] = [];
+  for (const { name, path } of files) found.push(await hashUserFile(store, name, path));
+  return found;
+}
+
+/** Each name starts with the output of `load` that the file belongs in. */
+async function modelFiles(store: Store, reference: string): Promise<FoundFile[]> {
+  const { folder, origin } = findSavedModel(store, reference);
+  if (!origin) {
+    const visible = filesIn(folder).filter((path) => !basename(path).startsWith("."));
+    return hashAll(
+      store,
+      visible.map((path) => ({ name: `model/${path}`, path: join(folder, path) })),
+    );
+  }
+
+  const filesAt = ({ step, output }: OutputRef): FoundFile[] => {
+    const { key, outputs } = origin.artifactOf(step);
+    return Object.entries(outputs[output]!.files).map(([path, digest]) => ({
+      name: `${output}/${path}`,
+      digest,
+      path: join(outputFolder(store, key, output), path),
+    }));
+  };
+  const parts = corporaSeenBy(readPlan(store, origin.run), origin.step)
+    .flatMap(filesAt)
+    .filter(({ name }) => /\/part-\d+\.parquet$/.test(name));
+  const distinctParts = [...new Map(parts.map((part) => [part.digest, part])).values()];
+  return [
+    ...["model", "optimizer"].flatMap((output) => filesAt({ step: origin.step, output })),
+    ...distinctParts.map((part, index) => ({ ...part, name: `seen/${index}` })),
+  ];
+}
+
+/** The corpora that a model and its ancestors trained on, the earliest first. */
+function corporaSeenBy(plan: Plan, name: string): OutputRef[] {
+  const { kind, inputs } = plan.steps.find((step) => step.name === name)!;
+  if (kind === "load") return [{ step: name, output: "seen" }];
+  if (kind === "encode") return inputs.corpus!;
+  const lineage = ["parent", "model", "tokens"].flatMap((role) => inputs[role] ?? []);
+  return lineage.flatMap(({ step }) => corporaSeenBy(plan, step));
+}

@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type LoggedEvent, logReader } from "../store/run-log.ts";
+import { eventsSinceLastStart, stateFrom } from "../store/run-state.ts";
+import type { Run } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
+import { openDisplay } from "./progress.ts";
+
+const pollMs = 200;
+/** A worker that dies this often with nothing to show for it is not helped by another. */
+const revivalsWithoutProgress = 3;
+
+/**
+ * Shows a run's progress until it ends or `signal` is aborted. If its worker vanishes, calls `revive`.
+ * Returns the failures that it has already told, because other branches were still running.
+ */
+export async function followRun(store: Store, run: Run, revive: () => Promise<void>, signal: AbortSignal) {
+  const display = await openDisplay();
+  const readNewEvents = logReader(store, run.id);
+  const told = new Set<string>();
+  let events: LoggedEvent[] = [];
+  let revivals = 0;
+  try {
+    while (!signal.aborted) {
+      const added = eventsSinceLastStart(readNewEvents());
+      events = eventsSinceLastStart(events.concat(added));
+      const state = stateFrom(store, run, events);
+      display.update(state, added);
+      if (state.ended) break;
+
+      if (state.steps.some(({ status }) => status === "running")) {
+        for (const { status, error } of state.steps) {
+          if (status !== "failed" || told.has(error!)) continue;
+          told.add(error!);
+          display.note(`kunar: ${error}`);
+        }
+      }
+      if (added.some(isProgress)) revivals = 0;
+      if (state.status === "running") await sleep(pollMs);
+      else if (revivals++ === revivalsWithoutProgress) break;
+      else {
+        display.note("The worker is gone. Going on with another.");
+        await revive();
+      }
+    }
+  } finally {
+    display.close();
+  }
+  return told;
+}
+
+function isProgress(event: LoggedEvent): boolean {
+  if (event.type === "step-finished") return !event.cached;
+  return event.type === "shard-finished" || (event.type === "step-event" && event.event === "checkpoint");
+}

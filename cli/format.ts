@@ -1,0 +1,50 @@
+import type { StepProgress } from "../store/progress.ts";
+import type { StepState } from "../store/run-state.ts";
+
+/** Pads cells into columns. Those in `rightAligned` are numbers. */
+export function table(rows: string[][], rightAligned: number[] = []): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
+  const pad = (cell: string, column: number) =>
+    rightAligned.includes(column) ? cell.padStart(widths[column]!) : cell.padEnd(widths[column]!);
+  return rows.map((row) => row.map(pad).join("  ").trimEnd());
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 9.95) return `${seconds.toFixed(1)} s`;
+  const whole = Math.round(seconds);
+  const [minutes, hours, days] = [60, 3600, 86_400].map((unit) => Math.floor(whole / unit)) as [number, number, number];
+  if (minutes === 0) return `${whole} s`;
+  if (hours === 0) return `${minutes} min ${whole % 60} s`;
+  return days === 0 ? `${hours} h ${minutes % 60} min` : `${days} d ${hours % 24} h`;
+}
+
+const count = (value: number) => Math.round(value).toLocaleString("en-US");
+
+export function describeProgress({ done, total, unit, loss, tokensPerSecond, secondsLeft }: StepProgress): string {
+  // A training's total is only its limit: it may stop sooner.
+  const bound = unit === "updates" ? "at most " : "";
+  return [
+    `${count(done)}${total === undefined ? "" : `/${count(total)}`} ${unit}`,
+    Number.isFinite(loss) && `loss ${loss!.toFixed(2)}`,
+    Number.isFinite(tokensPerSecond) && `${count(tokensPerSecond!)} tokens/s`,
+    Number.isFinite(secondsLeft) && `${bound}${duration(secondsLeft!)} left`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function stateWord({ status, cached }: StepState): string {
+  return status === "completed" ? (cached ? "cached" : "done") : status;
+}
+
+export function stepDetail(step: StepState): string {
+  if (step.status === "running") return step.progress ? describeProgress(step.progress) : "";
+  if (step.status === "retrying") return step.error ?? "";
+  if (step.status !== "completed") return "";
+  if (step.cached || !step.started) return step.summary ?? "";
+  return `${step.summary} (${duration((Date.parse(step.ended!) - Date.parse(step.started)) / 1000)})`;
+}
+
+export function stepTable(steps: StepState[]): string[] {
+  return table(steps.map((step) => [step.label, stateWord(step).padEnd("running".length), stepDetail(step)]));
+}

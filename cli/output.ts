@@ -1,0 +1,29 @@
+// Results go to standard output, and everything else to standard error.
+import { isUserError } from "../plan/errors.ts";
+
+export interface OutputOptions {
+  json?: boolean;
+}
+
+export function printResult({ json }: OutputOptions, value: unknown, text: () => string): void {
+  console.log(json ? JSON.stringify(value, null, 2) : text());
+}
+
+export function report(line: string): void {
+  console.error(line);
+}
+
+export function reportFailure(error: unknown): void {
+  process.exitCode = 1;
+  const message = error instanceof Error ? error.message : String(error);
+  if (process.env.KUNAR_DEBUG) console.error(error);
+  else report(`kunar: ${message}${isUserError(error) ? "" : " (KUNAR_DEBUG=1 shows where this came from.)"}`);
+}
+
+/** As in `kunar translate MODEL | head`. */
+export function endQuietlyOnClosedPipe(): void {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") reportFailure(error);
+    process.exit();
+  });
+}

@@ -1,0 +1,73 @@
+// What `run`, `resume` and `status` print.
+import type { ComparisonSummary } from "../evaluation/comparison.ts";
+import { findArtifact } from "../store/artifacts.ts";
+import { currentState } from "../store/run-state.ts";
+import type { Run } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
+import { readyWorker } from "../workers/worker-record.ts";
+import { table } from "./format.ts";
+
+export type RunReport = ReturnType<typeof reportOn>;
+
+const samplesShown = 3;
+
+export function reportOn(store: Store, run: Run) {
+  const { status, steps } = currentState(store, run);
+  const comparisons = steps.flatMap(({ name, kind, key }) => {
+    const summary = kind === "compare" && key ? findArtifact(store, key)?.summary : undefined;
+    if (!summary) return [];
+    const { scores, notes, samples } = summary as unknown as ComparisonSummary;
+    return [{ name, scores, notes, samples }];
+  });
+  const worker = readyWorker(store);
+  return {
+    run: run.id,
+    experiment: run.experiment,
+    parameters: run.parameters,
+    status,
+    steps,
+    scores: comparisons.flatMap(({ name, scores }) => scores.map((score) => ({ ...score, comparison: name }))),
+    comparisons: comparisons.map(({ name, notes, samples }) => ({ name, notes, samples })),
+    worker: worker ? { pid: worker.process.pid, address: worker.address, server: worker.server } : null,
+  };
+}
+
+export function headline({ run, status, steps }: RunReport): string {
+  const finished = steps.filter((step) => step.status === "completed").length;
+  if (status === "completed") return `${run} completed.`;
+  const advice = status === "running" ? "" : ` Go on with: kunar resume ${run}`;
+  const verb = { running: "is running", failed: "failed", cancelled: "was cancelled", interrupted: "was interrupted" };
+  return `${run} ${verb[status]}, with ${finished} of ${steps.length} steps done.${advice}`;
+}
+
+export function failuresOf({ steps }: RunReport): string[] {
+  return steps.flatMap(({ status, error }) => (status === "failed" ? [error!] : []));
+}
+
+/** Blocks of lines: each comparison's table, its notes and a few translations. */
+export function comparisonBlocks({ scores, comparisons }: RunReport): string[][] {
+  return comparisons.flatMap(({ name, notes, samples }) => {
+    const rows = scores
+      .filter(({ comparison }) => comparison === name)
+      .map(({ system, testSet, bleu, chrf }) => [system, testSet, bleu.toFixed(1), chrf.toFixed(1)]);
+    return [
+      [
+        ...(comparisons.length > 1 ? [`${name}:`] : []),
+        ...table([["System", "Test set", "BLEU", "chrF"], ...rows], [2, 3]),
+      ],
+      notes,
+      ...samples
+        .slice(0, samplesShown)
+        .map(({ source, reference, translations }) =>
+          table([["source", source], ["reference", reference], ...Object.entries(translations)]),
+        ),
+    ];
+  });
+}
+
+export function paragraphs(blocks: string[][]): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}

@@ -1,0 +1,45 @@
+import { currentState } from "../store/run-state.ts";
+import { findRun, listRuns } from "../store/runs.ts";
+import { Store } from "../store/store.ts";
+import { stepTable, table } from "./format.ts";
+import { type OutputOptions, printResult } from "./output.ts";
+import { comparisonBlocks, failuresOf, headline, paragraphs, reportOn } from "./run-report.ts";
+
+export function statusCommand(reference: string | undefined, options: OutputOptions): void {
+  const store = new Store();
+  const result = reportOn(store, findRun(store, reference));
+  const ui = result.worker?.server?.ui;
+  printResult(options, result, () =>
+    paragraphs([
+      [headline(result), ...(ui ? [`Temporal's UI: ${ui}`] : [])],
+      stepTable(result.steps),
+      failuresOf(result),
+      ...comparisonBlocks(result),
+    ]),
+  );
+}
+
+export function runsCommand(options: OutputOptions): void {
+  const store = new Store();
+  const runs = listRuns(store).map((run) => {
+    const { status, steps } = currentState(store, run);
+    const { id, experiment, parameters, submitted } = run;
+    const finishedSteps = steps.filter((step) => step.status === "completed").length;
+    return { run: id, experiment, parameters, status, submitted, finishedSteps, totalSteps: steps.length };
+  });
+  const rows = runs.map((run) => [
+    run.run,
+    run.status,
+    `${run.finishedSteps}/${run.totalSteps}`,
+    // Swedish dates are ISO 8601's, in local time.
+    new Date(run.submitted).toLocaleString("sv-SE").slice(0, -3),
+    Object.entries(run.parameters)
+      .map(([name, value]) => `${name}=${value}`)
+      .join(" "),
+  ]);
+  printResult(options, runs, () =>
+    runs.length === 0
+      ? `There are no runs in ${store.home}.`
+      : table([["Run", "Status", "Steps", "Submitted", "Parameters"], ...rows]).join("\n"),
+  );
+}

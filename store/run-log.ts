@@ -1,0 +1,85 @@
+// What happened in a run, as one JSON object a line. Lines are only ever added.
+import { appendFileSync, closeSync, fstatSync, fsyncSync, openSync, readSync } from "node:fs";
+import { type Artifact, mainDigestOf } from "./artifacts.ts";
+import { unlessMissing } from "./disk.ts";
+import type { ProcessId } from "./processes.ts";
+import type { Store } from "./store.ts";
+
+export type RunOutcome = "completed" | "failed" | "cancelled" | "interrupted";
+
+/** Who is at fault: the input, the code, a killed process, or nobody because it was asked to stop. */
+export type FailureCause = "input" | "error" | "crash" | "stopped";
+
+interface Attempt {
+  step: string;
+  shard?: number;
+}
+
+export type RunEvent =
+  /** A run starts again with each resume. It has no worker if everything was cached. */
+  | { type: "run-started"; worker?: ProcessId }
+  | { type: "run-ended"; status: RunOutcome }
+  | ({ type: "attempt-started"; worker: ProcessId; pid: number; device: string; threads: number } & Attempt)
+  | ({ type: "attempt-failed"; cause: FailureCause; message: string; stack?: string } & Attempt)
+  | ({ type: "step-event"; event: string; message: string; data?: Record<string, unknown> } & Attempt)
+  | { type: "shard-finished"; step: string; shard: number }
+  | { type: "step-finished"; step: string; key: string; artifact: string; cached: boolean; summary: string }
+  | { type: "step-failed"; step: string; message: string };
+
+export type LoggedEvent = RunEvent & { time: string };
+
+const newline = 0x0a;
+
+export const logPath = (store: Store, run: string) => store.path("runs", run, "log.jsonl");
+
+export function stepFinished(step: string, artifact: Artifact, cached: boolean): RunEvent {
+  const { key, summary } = artifact;
+  return { type: "step-finished", step, key, artifact: mainDigestOf(artifact), cached, summary: summary.text };
+}
+
+/** Events given together are written together. */
+export function appendToLog(store: Store, run: string, ...events: RunEvent[]): void {
+  const time = new Date().toISOString();
+  const lines = events.map((event) => `${JSON.stringify({ time, ...event })}\n`).join("");
+  const file = openSync(logPath(store, run), "a+");
+  try {
+    const { size } = fstatSync(file);
+    const last = Buffer.of(newline);
+    if (size > 0) readSync(file, last, 0, 1, size - 1);
+    // A line torn by a crash must not swallow the next.
+    appendFileSync(file, last[0] === newline ? lines : `\n${lines}`);
+    if (events.some(({ type }) => type === "run-ended")) fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Returns a function that gives the events added since it was last called. Torn lines are skipped. */
+export function logReader(store: Store, run: string): () => LoggedEvent[] {
+  let offset = 0;
+  return () => {
+    const file = unlessMissing(() => openSync(logPath(store, run), "r"));
+    if (file === undefined) return [];
+    try {
+      const bytes = Buffer.alloc(Math.max(0, fstatSync(file).size - offset));
+      const length = readSync(file, bytes, 0, bytes.length, offset);
+      const whole = bytes.subarray(0, length).lastIndexOf(newline) + 1;
+      offset += whole;
+      return bytes.toString("utf8", 0, whole).split("\n").flatMap(parseLine);
+    } finally {
+      closeSync(file);
+    }
+  };
+}
+
+export function readLog(store: Store, run: string): LoggedEvent[] {
+  return logReader(store, run)();
+}
+
+function parseLine(line: string): LoggedEvent[] {
+  try {
+    return [JSON.parse(line) as LoggedEvent];
+  } catch {
+    return [];
+  }
+}

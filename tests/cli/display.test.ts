@@ -1,0 +1,39 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { describeProgress, duration } from "../../cli/format.ts";
+import { lineGroups } from "../../cli/lines.ts";
+import { stepsInView } from "../../cli/progress.ts";
+
+test("lines are split at LF alone, however the input is cut into chunks", async () => {
+  const chunk = fc.string({ unit: fc.constantFrom("a", "\n", "\r", "\u2028", "\u0085") });
+  await fc.assert(
+    fc.asyncProperty(fc.array(chunk), async (chunks) => {
+      const groups = [];
+      for await (const group of lineGroups(chunks, 3)) groups.push(group);
+      const text = chunks.join("");
+      expect(groups.flat()).toEqual(text === "" ? [] : text.replace(/\n$/, "").split("\n"));
+      expect(groups.every(({ length }) => length >= 1 && length <= 3)).toBe(true);
+    }),
+  );
+});
+
+test.each([
+  [0.26, "0.3 s"],
+  [59.6, "1 min 0 s"],
+  [3725, "1 h 2 min"],
+  [200_000, "2 d 7 h"],
+])("%d seconds read as %s", (seconds, text) => {
+  expect(duration(seconds)).toBe(text);
+});
+
+test("a training's progress shows loss, speed and time left", () => {
+  const progress = { done: 1200, total: 5000, unit: "updates", loss: 3.456, tokensPerSecond: 8123.4, secondsLeft: 90 };
+  expect(describeProgress(progress)).toBe("1,200/5,000 updates, loss 3.46, 8,123 tokens/s, at most 1 min 30 s left");
+  expect(describeProgress({ done: 3, unit: "rows", loss: null })).toBe("3 rows");
+});
+
+test("a short terminal shows the steps that matter", () => {
+  const statuses = ["failed", "completed", "completed", "completed", "running", "pending", "pending", "pending"];
+  const steps = statuses.map((status, name) => ({ name, status }));
+  expect(stepsInView(steps, 3).map(({ name }) => name)).toEqual([0, 4, 5]);
+});

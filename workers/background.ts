@@ -1,0 +1,71 @@
+// Starts and stops the store's worker. Callers hold the control lease.
+import { fork } from "node:child_process";
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../plan/errors.ts";
+import { hasCode } from "../store/disk.ts";
+import { holderOf, leaseExpiryMs } from "../store/leases.ts";
+import { type ProcessId, stateOf } from "../store/processes.ts";
+import { workerLease } from "../store/run-state.ts";
+import type { Store } from "../store/store.ts";
+import { checkpointGraceMs } from "./compute-pool.ts";
+import { endOf, tieToThisProcess } from "./lifeline.ts";
+import type { WorkerOrder } from "./worker.ts";
+import type { WorkerAnswer } from "./worker-main.ts";
+import { readyWorker, type WorkerRecord, workerLogPath } from "./worker-record.ts";
+
+/** A `tied` worker dies with this process. Any other stays until it is idle. */
+export async function startWorker(store: Store, order: WorkerOrder, tied: boolean): Promise<WorkerRecord> {
+  mkdirSync(store.path("local"), { recursive: true });
+  const log = openSync(workerLogPath(store), "a");
+  const child = fork(new URL("worker-main.js", import.meta.url), {
+    // Its own session, so that neither Ctrl-C nor a closed terminal reaches it.
+    detached: true,
+    execArgv: [],
+    stdio: ["ignore", log, log, "ipc"],
+  });
+  closeSync(log);
+  if (tied) tieToThisProcess(child);
+  child.send(order);
+  const { error } = await Promise.race<WorkerAnswer>([
+    new Promise((resolve) => child.once("message", resolve)),
+    endOf(child).then((how) => ({ error: `It ended with ${how}. See ${workerLogPath(store)}` })),
+  ]);
+  if (child.connected) child.disconnect();
+  child.unref();
+  const record = readyWorker(store);
+  if (!record) throw new UserError(`The worker did not start. ${error ?? `See ${workerLogPath(store)}`}`);
+  return record;
+}
+
+/** Lets running steps save a checkpoint, and waits until the worker is gone. Returns whether there was one. */
+export async function stopWorker(store: Store): Promise<boolean> {
+  const worker = holderOf(store, workerLease);
+  if (!worker) return false;
+  const isGone = () => holderOf(store, workerLease) === undefined;
+  if (stateOf(worker) === "elsewhere") {
+    if (await becomesTrue(isGone, leaseExpiryMs)) return false;
+    throw new UserError(`A worker on ${worker.host} is using ${store.home}. Run "kunar stop" there first.`);
+  }
+  send(worker, "SIGTERM");
+  if (!(await becomesTrue(isGone, checkpointGraceMs + 10_000))) send(worker, "SIGKILL");
+  await becomesTrue(isGone, 10_000);
+  return true;
+}
+
+function send({ pid }: ProcessId, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    if (!hasCode(error, "ESRCH")) throw error;
+  }
+}
+
+export async function becomesTrue(condition: () => boolean, limitMs: number): Promise<boolean> {
+  const deadline = performance.now() + limitMs;
+  while (!condition()) {
+    if (performance.now() > deadline) return false;
+    await sleep(50);
+  }
+  return true;
+}

@@ -1,0 +1,111 @@
+// Heavy work runs in child processes, so that the worker can always heartbeat and outlives any crash.
+import { type ChildProcess, fork } from "node:child_process";
+import type { Job, JobOutcome, WithComputeProcess } from "../activities/job.ts";
+import { stepKinds } from "../plan/kinds.ts";
+import { torchEnvironment } from "../toolchain/libtorch.ts";
+import type { Settings } from "./config.ts";
+import { Cores } from "./cores.ts";
+import { endOf, tieToThisProcess } from "./lifeline.ts";
+
+/** How long a step that keeps checkpoints may take to save one. */
+export const checkpointGraceMs = 120_000;
+/** Most data steps take less time than starting a process does, so one waits this long for the next. */
+const reuseMs = 2000;
+
+class Child {
+  readonly process: ChildProcess;
+  readonly ended: Promise<string>;
+  idleTimer?: NodeJS.Timeout;
+
+  constructor(environment: Record<string, string> = {}) {
+    this.process = fork(new URL("compute-main.js", import.meta.url), {
+      env: { ...process.env, ...environment },
+      stdio: ["ignore", "inherit", "inherit", "ipc"],
+    });
+    this.ended = endOf(this.process);
+    tieToThisProcess(this.process);
+  }
+
+  async perform(job: Job, signal: AbortSignal, graceMs: number): Promise<JobOutcome> {
+    signal.throwIfAborted();
+    let deadline: NodeJS.Timeout | undefined;
+    const stop = () => {
+      this.process.kill("SIGTERM");
+      deadline = setTimeout(() => this.process.kill("SIGKILL"), graceMs);
+    };
+    signal.addEventListener("abort", stop);
+    this.process.send(job);
+    const outcome = await Promise.race<JobOutcome>([
+      new Promise((resolve) => this.process.once("message", resolve)),
+      this.ended.then((how) => ({ failure: { cause: "crash", message: describeCrash(how) } })),
+    ]);
+    signal.removeEventListener("abort", stop);
+    clearTimeout(deadline);
+    return outcome;
+  }
+
+  async kill(): Promise<void> {
+    this.process.kill("SIGKILL");
+    await this.ended;
+  }
+}
+
+function describeCrash(how: string): string {
+  return `its process ended with ${how}${how === "SIGKILL" ? ", which can mean that memory ran out" : ""}.`;
+}
+
+export class ComputePool {
+  private readonly settings: Settings;
+  private readonly cores: Cores;
+  private readonly idle = new Set<Child>();
+  private readonly lent = new Set<Promise<unknown>>();
+
+  constructor(settings: Settings) {
+    this.settings = settings;
+    this.cores = new Cores(settings.cores);
+  }
+
+  readonly withProcess: WithComputeProcess = (kind, signal, use) => {
+    const { tensors, limits } = stepKinds[kind];
+    // Results depend on the number of threads, so it must never depend on what else is running.
+    const [device, threads] = tensors ? [this.settings.device, this.settings.cores] : ["cpu", 1];
+    const loan = this.cores.with(threads, signal, async () => {
+      const { pytorch } = this.settings;
+      const child = tensors ? new Child(await torchEnvironment({ device, threads, pytorch })) : this.plainChild();
+      let reusable = false;
+      try {
+        const perform = (job: Job) => child.perform(job, signal, limits ? checkpointGraceMs : 0);
+        const outcome = await use({ pid: child.process.pid!, device, threads, perform });
+        reusable = !tensors && !outcome.failure && !signal.aborted;
+        return outcome;
+      } finally {
+        if (reusable) this.keep(child);
+        else await child.kill();
+      }
+    });
+    this.lent.add(loan);
+    return loan.finally(() => this.lent.delete(loan));
+  };
+
+  /** Waits for the steps that have been told to stop, then ends every process. */
+  async close(): Promise<void> {
+    while (this.lent.size > 0) await Promise.allSettled(this.lent);
+    await Promise.all([...this.idle].map((child) => child.kill()));
+  }
+
+  private plainChild(): Child {
+    const child = [...this.idle].find(({ process }) => process.connected);
+    if (!child) return new Child();
+    clearTimeout(child.idleTimer);
+    this.idle.delete(child);
+    return child;
+  }
+
+  private keep(child: Child): void {
+    this.idle.add(child);
+    child.idleTimer = setTimeout(() => {
+      this.idle.delete(child);
+      void child.kill();
+    }, reuseMs);
+  }
+}

@@ -1,0 +1,2 @@
+export { experiment } from "./experiment.ts";
+export { shardedStep } from "./shards.ts";
