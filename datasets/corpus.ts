@@ -1,5 +1,5 @@
 // A corpus is a folder of part-NNNNN.parquet files, read in that order. A part is the unit of work and of memory.
-import { existsSync, linkSync, readdirSync } from "node:fs";
+import { constants, copyFileSync, existsSync, linkSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Columns, countTableRows, type Rows, readTable, writeTable } from "./parquet.ts";
 
@@ -64,14 +64,52 @@ export function writeDropped(path: string, rows: Rows<DroppedRow>): Promise<void
   return writeTable(path, droppedColumns, rows);
 }
 
-/** Makes the files the parts of `output`, in this order, without copying them. */
+// Less than one Parquet row group, so a part's bytes do not depend on how its rows arrived.
+const rowsPerPart = 100_000;
+const charactersPerPart = 50_000_000;
+
+/** Writes rows as parts of bounded size, and returns how many rows there were. */
+export async function writeCorpus(folder: string, batches: Iterable<Row[]> | AsyncIterable<Row[]>): Promise<number> {
+  let [parts, total, characters] = [0, 0, 0];
+  let pending: Row[] = [];
+  const flush = async () => {
+    await writePart(join(folder, partName(parts++)), pending);
+    total += pending.length;
+    pending = [];
+    characters = 0;
+  };
+  for await (const batch of batches) {
+    for (const row of batch) {
+      pending.push(row);
+      characters += row.source.length + row.target.length;
+      if (pending.length === rowsPerPart || characters >= charactersPerPart) await flush();
+    }
+  }
+  if (pending.length > 0) await flush();
+  return total;
+}
+
+/** Parts never change, so corpora may share them. Some file systems have no hard links. */
+export function shareFile(existing: string, path: string): void {
+  try {
+    linkSync(existing, path);
+  } catch {
+    copyFileSync(existing, path, constants.COPYFILE_EXCL);
+  }
+}
+
+/** Makes the files the parts of `output`, in this order. */
 export function linkParts(paths: readonly string[], output: string): void {
   paths.forEach((path, index) => {
-    linkSync(path, join(output, partName(index)));
+    shareFile(path, join(output, partName(index)));
   });
 }
 
-/** Links the file called `name` from each shard's folder that has one. */
+/** The file called `name` in each shard's folder that has one. */
+export function shardFiles(folders: readonly string[], name: string): string[] {
+  return folders.map((folder) => join(folder, name)).filter(existsSync);
+}
+
 export function linkShards(folders: readonly string[], name: string, output: string): void {
-  linkParts(folders.map((folder) => join(folder, name)).filter(existsSync), output);
+  linkParts(shardFiles(folders, name), output);
 }

@@ -27,11 +27,16 @@ export async function openDatabase(spillFolder: string): Promise<{ database: Dat
 export async function withDatabase<Result>(
   spillFolder: string,
   use: (database: Database) => Promise<Result>,
+  signal?: AbortSignal,
 ): Promise<Result> {
   const { database, close } = await openDatabase(spillFolder);
+  const interrupt = () => database.interrupt();
+  signal?.addEventListener("abort", interrupt);
   try {
+    signal?.throwIfAborted();
     return await use(database);
   } finally {
+    signal?.removeEventListener("abort", interrupt);
     close();
   }
 }

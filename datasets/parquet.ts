@@ -78,20 +78,17 @@ export async function* readTable<Row>(
 export async function* queryRows<Row>(database: Database, query: string, parameters: Parameters = {}) {
   const shape = await database.run(`FROM (${query}) LIMIT 0`, parameters);
   const names = shape.columnNames();
-  const texts = names.filter((_, column) => shape.columnTypeId(column) === DuckDBTypeId.VARCHAR);
-  const numbers = names.filter((name) => !texts.includes(name));
-  // The client pays by the string, and drops a leading U+FEFF. One JSON text for each row avoids both.
-  const json = texts.length > 0 ? `to_json(struct_pack(${texts.map(quoteName).join(", ")}))` : "'{}'";
-  const result = await database.stream(
-    `SELECT ${[json, ...numbers.map(quoteName)].join(", ")} FROM (${query})`,
-    parameters,
+  // The client drops a leading U+FEFF, so each text travels behind a space.
+  const selected = names.map((name, column) =>
+    shape.columnTypeId(column) === DuckDBTypeId.VARCHAR ? `' ' || ${quoteName(name)}` : quoteName(name),
   );
+  const result = await database.stream(`SELECT ${selected.join(", ")} FROM (${query})`, parameters);
   try {
     for await (const chunk of result) {
-      const rows: Record<string, unknown>[] = chunk.getColumnValues(0).map((row) => JSON.parse(row as string));
-      numbers.forEach((name, index) => {
-        chunk.visitColumnValues(index + 1, (value, row) => {
-          rows[row]![name] = typeof value === "bigint" ? Number(value) : value;
+      const rows = Array.from({ length: chunk.rowCount }, (): Record<string, unknown> => ({}));
+      names.forEach((name, column) => {
+        chunk.visitColumnValues(column, (value, row) => {
+          rows[row]![name] = typeof value === "string" ? value.slice(1) : value === null ? null : Number(value);
         });
       });
       yield rows as Row[];

@@ -1,0 +1,92 @@
+// Finds the held-out sentences that a row gives away. `split`, `exclude` and `compare` all match through this.
+import { sentencesOf, type Texts } from "./fold.ts";
+import { GramFilter, gramLength } from "./gram-filter.ts";
+
+/** Folded letters, about seven English words, from which one text inside another is a leak and not chance. */
+export const longFragment = 30;
+
+/** Every long fragment of a sentence has a whole gram that starts at a multiple of this. */
+const stride = longFragment - gramLength + 1;
+
+interface Tail {
+  text: string;
+  sentence: string;
+}
+
+/**
+ * Holds the held-out text in memory, and takes time linear in the text checked against it. A table of gram hashes
+ * rules out nearly every position; the rest are looked up in sorted lists, which templated text does not slow.
+ */
+export class HeldOut {
+  readonly sentences: ReadonlySet<string>;
+  readonly #long: Tail[] = [];
+  /** Each long sentence from every `stride`th letter on. */
+  readonly #tails: Tail[] = [];
+  readonly #startsLong: GramFilter;
+  readonly #startsTail: GramFilter;
+
+  constructor(rows: readonly Texts[]) {
+    this.sentences = new Set(rows.flatMap(sentencesOf));
+    for (const sentence of this.sentences) {
+      if (sentence.length < longFragment) continue;
+      this.#long.push({ text: sentence, sentence });
+      for (let start = 0; start + gramLength <= sentence.length; start += stride) {
+        this.#tails.push({ text: sentence.slice(start), sentence });
+      }
+    }
+    this.#startsLong = new GramFilter(this.#long.sort(byText));
+    this.#startsTail = new GramFilter(this.#tails.sort(byText));
+  }
+
+  isRepeatedBy(row: Texts): boolean {
+    return !this.repeatedBy(row).next().done;
+  }
+
+  /** The folded held-out sentences that equal one of the row's, lie inside one, or hold one. Some may come twice. */
+  *repeatedBy(row: Texts): Generator<string> {
+    for (const text of sentencesOf(row)) {
+      if (this.sentences.has(text)) yield text;
+      if (text.length < longFragment) continue;
+      for (const start of this.#startsLong.hits(text, text.length - longFragment))
+        yield* this.#prefixesOf(text.slice(start));
+      for (const start of this.#startsTail.hits(text, stride - 1)) yield* this.#holders(text, start);
+    }
+  }
+
+  *#prefixesOf(text: string): Generator<string> {
+    for (let rest = text; rest.length >= longFragment; ) {
+      const index = firstNotBefore(this.#long, rest);
+      if (this.#long[index]?.text === rest) yield rest;
+      // Any shorter prefix sorts before `rest`, and so is also a prefix of the entry just before it.
+      rest = rest.slice(0, commonLength(rest, this.#long[index - 1]?.text ?? ""));
+    }
+  }
+
+  /** Sentences that hold `text`, with a tail starting at its letter `start`. */
+  *#holders(text: string, start: number): Generator<string> {
+    const rest = text.slice(start);
+    for (let index = firstNotBefore(this.#tails, rest); this.#tails[index]?.text.startsWith(rest); index++) {
+      const { sentence, text: tail } = this.#tails[index]!;
+      const offset = sentence.length - tail.length - start;
+      if (offset >= 0 && sentence.startsWith(text, offset)) yield sentence;
+    }
+  }
+}
+
+const byText = (a: Tail, b: Tail) => (a.text < b.text ? -1 : a.text > b.text ? 1 : 0);
+
+function firstNotBefore(sorted: readonly Tail[], text: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle]!.text < text) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function commonLength(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

@@ -1,0 +1,123 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { compareStep } from "../../activities/compare.ts";
+import { excludeStep } from "../../activities/exclude.ts";
+import { partName, rawRow } from "../../datasets/corpus.ts";
+import { writeTable } from "../../datasets/parquet.ts";
+import { allRows, makeCorpus, runStep, temporaryFolder } from "../support/step.ts";
+
+const things = "water wood rice salt milk bread tea wool apples clay".split(" ");
+const testPairs = things.map((thing, index) => [
+  `جملہ ${index}`,
+  `The children went out early to fetch some ${thing}.`,
+]);
+const references = testPairs.map(([, reference]) => reference);
+
+async function translated(translations) {
+  const folder = temporaryFolder();
+  const rows = translations.map((translation) => ({ source: "", translation }));
+  await writeTable(join(folder, partName(0)), { source: "text", translation: "text" }, rows);
+  return folder;
+}
+
+/** `systems` gives each system's translations and the corpora that it trained on. */
+async function compare(systems, { rows = testPairs, ...options } = {}) {
+  const entries = Object.values(systems);
+  return runStep(compareStep, {
+    options: {
+      systems: Object.keys(systems),
+      testSets: [{ name: "ur", targetLanguage: "en" }],
+      lowercase: false,
+      ...options,
+    },
+    inputs: {
+      tests: await makeCorpus(rows),
+      translations: await Promise.all(entries.map(([translations]) => translated(translations))),
+      ...Object.fromEntries(entries.map(([, ...seen], index) => [`seen.${index}`, seen])),
+    },
+  });
+}
+
+const clean = () => makeCorpus([["کچھ اور", "Something else."]]);
+
+test("exclude removes a leak planted in a parent's data, and without it compare catches the leak", async () => {
+  const parent = await makeCorpus([
+    ["कुछ और", "Nothing to do with it."],
+    ["बच्चे पानी लाने गए", references[0].toUpperCase()],
+    ["उसने कहा", `She said: "${references[1]}" Then it rained.`],
+  ]);
+  const child = await clean();
+  // Right only where it could have learnt the answer by heart.
+  const parrot = references.map((reference, row) => (row < 2 ? reference : "zzz"));
+
+  const { summary, output } = await compare(
+    { alone: [references, child], child: [parrot, parent, child] },
+    { note: "Mine." },
+  );
+  expect(summary.notes).toEqual([
+    "Mine.",
+    expect.stringMatching(/^2 of the 10 rows of ur .*\(2 by child\).*other 8\./),
+  ]);
+  expect(summary.scores).toMatchObject([
+    { system: "alone", rows: 8, seenRows: 0 },
+    { system: "child", rows: 8, seenRows: 2, bleu: 0, chrf: 0, full: { rows: 10 } },
+  ]);
+  expect(summary.scores[1].full.chrf).toBeGreaterThan(10);
+  const saved = await allRows(join(output("scores"), "scores.parquet"), ["system", "chrf", "fullChrf"]);
+  expect(saved[1]).toEqual({ system: "child", chrf: 0, fullChrf: summary.scores[1].full.chrf });
+
+  const excluded = await runStep(excludeStep, {
+    options: {},
+    inputs: { corpus: parent, heldOut: await makeCorpus(testPairs) },
+  });
+  expect(await allRows(excluded.output("dropped"), ["origin", "reason"])).toEqual([
+    { origin: "fixture:2", reason: "held-out" },
+    { origin: "fixture:3", reason: "held-out" },
+  ]);
+  const after = await compare({ child: [parrot, excluded.output("corpus"), child] });
+  expect(after.summary).toMatchObject({ notes: [], scores: [{ rows: 10, seenRows: 0 }] });
+});
+
+test("scores and samples are of the original text, and case counts unless the experiment says not", async () => {
+  const rows = testPairs.map(([source, target]) => ({ ...rawRow(source, target, ""), source: "x", target: "y" }));
+  const systems = {
+    exact: [references, await clean()],
+    loud: [references.map((text) => text.toUpperCase()), await clean()],
+  };
+  const { scores, samples } = (await compare(systems, { rows })).summary;
+  expect(scores[0].bleu).toBeCloseTo(100);
+  expect(scores[1].bleu).toBeLessThan(10);
+  expect(samples.map(({ source }) => source)).toEqual([1, 3, 5, 7, 9].map((row) => testPairs[row][0]));
+  expect(samples[0].translations).toEqual({ exact: references[1], loud: references[1].toUpperCase() });
+  expect((await compare(systems, { rows, lowercase: true })).summary.scores[1].bleu).toBeCloseTo(100);
+});
+
+test("each test set has its own translations and its own leaks", async () => {
+  const [first, second] = [references.slice(0, 4), references.slice(4)];
+  const wrong = (texts) => texts.map(() => "zzz");
+  const { summary } = await runStep(compareStep, {
+    options: {
+      systems: ["a", "b"],
+      testSets: ["one", "two"].map((name) => ({ name, targetLanguage: "en" })),
+      lowercase: false,
+    },
+    inputs: {
+      tests: [await makeCorpus(testPairs.slice(0, 4)), await makeCorpus(testPairs.slice(4))],
+      translations: await Promise.all([first, wrong(first), wrong(second), second].map(translated)),
+      "seen.0": await makeCorpus(testPairs.slice(9)),
+      "seen.1": await clean(),
+    },
+  });
+  expect(summary.text).toBe("BLEU: a on one 100.0, b on one 0.0, a on two 0.0, b on two 100.0");
+  expect(summary.scores.map(({ rows }) => rows)).toEqual([4, 4, 5, 5]);
+});
+
+test("unknown training data is noted", async () => {
+  const { summary } = await compare({ tuned: [references, temporaryFolder(), await clean()] });
+  expect(summary.notes).toEqual([expect.stringMatching(/tuned or an ancestor trained on is unknown/)]);
+});
+
+test("a test set that is empty, or all seen, is refused", async () => {
+  await expect(compare({ a: [[], await clean()] }, { rows: [] })).rejects.toThrow(/test set ur has no rows/);
+  await expect(compare({ a: [references, await makeCorpus(testPairs)] })).rejects.toThrow(/every row of ur was seen/);
+});
