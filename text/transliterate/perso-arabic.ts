@@ -6,6 +6,8 @@ const variants = Object.entries(URDU_LETTERS).map(([variant, letter]) => [varian
 const LETTER_TABLE = tableOf({ ...LETTERS, ...Object.fromEntries(variants) });
 const OTHERS = tableOf({ ...PUNCTUATION, ...digitsFrom(0x0660), ...digitsFrom(0x06f0) });
 
+const isUnmappedLetter = (code: number) => code >= 0x0610 && code <= 0x08ff && OTHERS[code] === undefined;
+
 const ASPIRABLE = new Set("bptṭjcdḍṛkg");
 
 /** Six letters are spelt by their place, to look as Hindi does. The place still tells which letter it was. */
@@ -38,7 +40,7 @@ export function romanizePersoArabic(written: string): string {
     const letter = LETTER_TABLE[code];
     const next = index + 1 < text.length ? LETTER_TABLE[text.charCodeAt(index + 1)] : undefined;
     latin += letter === undefined ? (OTHERS[code] ?? text[index]) : inContext(previous, letter, next);
-    previous = letter;
+    previous = letter ?? (isUnmappedLetter(code) ? text[index] : undefined);
   }
   return latin;
 }

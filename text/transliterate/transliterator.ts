@@ -6,7 +6,7 @@ const DEVANAGARI = /[\u0900-\u097f]/;
 const PERSO_ARABIC = /[\u0600-\u06ff\u0750-\u077f]/;
 
 /** Letters and marks of a script other than Latin. Accents and IPA modifiers count as Latin. */
-const UNMAPPED = /[^\P{L}\p{Script=Latin}\u02b0-\u02ff]|[^\P{M}\p{Variation_Selector}\u0300-\u036f]/gu;
+const UNMAPPED = /[^\P{L}\p{Script=Latin}\u02b0-\u02ff]|[^\P{M}\p{Variation_Selector}](?<![\u0300-\u036f])/gu;
 
 const codeOf = (character: string) => `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}`;
 
