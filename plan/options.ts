@@ -27,7 +27,8 @@ export function parseOptions<Schema extends z.ZodObject>(
   if (issue.path.length === 0) throw new UserError(`${where}: the options must be an object.`);
   const option = issue.path.join(".");
   if (issue.input === undefined) throw new UserError(`${where}: option "${option}" is required.`);
-  const value = typeof issue.input === "object" ? "" : ` cannot be ${JSON.stringify(issue.input)}`;
+  const shown = typeof issue.input === "string" ? JSON.stringify(issue.input) : issue.input;
+  const value = ["object", "function"].includes(typeof shown) ? "" : ` cannot be ${shown}`;
   throw new UserError(`${where}: option "${option}"${value}: ${issue.message}.`);
 }
 
