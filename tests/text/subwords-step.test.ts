@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { subwordsStep } from "../../activities/subwords.ts";
+import { subwordsSchema } from "../../plan/steps/subwords.ts";
+import { seededRandom } from "../../tensor/random.ts";
+import { CorpusSample } from "../../text/subwords/sample.ts";
+import { loadVocabulary } from "../../text/subwords/vocabulary.ts";
+import { makeCorpus, runStep } from "../support/step.ts";
+
+const repeated = (count, source, target) => makeCorpus(Array.from({ length: count }, () => [source, target]));
+
+async function learn(corpora, options = {}, more = {}) {
+  const result = await runStep(subwordsStep, { options: subwordsSchema.parse(options), inputs: { corpora }, ...more });
+  return { ...result, ...loadVocabulary(result.output("vocabulary")) };
+}
+
+test("a shared vocabulary covers the working text of both sides", async () => {
+  const row = { source: "ab", target: "cd", originalSource: "AB", originalTarget: "CD", origin: "notes:1" };
+  const { source, shared, summary, progress } = await learn([await makeCorpus([row])]);
+  expect(shared).toBe(true);
+  expect(source.missingCharacters("abcdAC")).toEqual(["A", "C"]);
+  expect(summary.text).toBe("264 shared pieces");
+  expect(progress.at(-1)).toEqual({ done: 1, total: 1, unit: "rows" });
+});
+
+test("separate vocabularies see one side each", async () => {
+  const { source, target, shared } = await learn([await repeated(2, "a", "b")], { shared: false });
+  expect([shared, source.learnt, target.learnt]).toEqual([false, ["▁", "a", "▁a"], ["▁", "b", "▁b"]]);
+});
+
+test("balance weighs a small corpus like a large one", async () => {
+  const corpora = [await repeated(100, "a", "a"), await repeated(2, "b b", "b"), await repeated(0)];
+  expect((await learn(corpora)).source.learnt.slice(-2)).toEqual(["▁a", "▁b"]);
+  expect((await learn(corpora, { balance: true })).source.learnt.slice(-2)).toEqual(["▁b", "▁a"]);
+});
+
+test("no rows is an error, and a cancelled step stops", async () => {
+  await expect(learn([await repeated(0)])).rejects.toThrow("no training rows");
+  const signal = AbortSignal.abort(new Error("cancelled"));
+  await expect(learn([await repeated(1, "a", "b")], {}, { signal })).rejects.toThrow("cancelled");
+});
+
+test("a sample is bounded and even, and still has every character", () => {
+  const sample = new CorpusSample(7000);
+  const random = seededRandom(1);
+  for (let row = 0; row < 20_000; row++) {
+    sample.add({ source: row < 10_000 ? "old" : "new", target: String.fromCodePoint(0x20000 + row) }, random(2 ** 30));
+  }
+  expect(sample.size).toBeGreaterThanOrEqual(800);
+  expect(sample.size).toBeLessThanOrEqual(1000);
+  expect(sample.words(["source"]).get("old") / sample.size).toBeCloseTo(0.5, 1);
+  expect([...sample.characters(["target"])]).toHaveLength(20_000);
+});
