@@ -70,7 +70,7 @@ export function uploadTokens(sentences: number[][], placement: Placement, rowMul
   };
 }
 
-const ROW_MULTIPLE = Number(process.env.RM ?? 32);
+const ROW_MULTIPLE = 32;
 
 /** Runs `use` in a scope that holds the batch's tensors. */
 export function withBatch<Result>(

@@ -89,9 +89,10 @@ export const softmax = operator<[x: Tensor, axis: number]>("softmax.int");
 export const logSoftmax = operator<[x: Tensor, axis: number, dtype?: DType]>("log_softmax.int");
 export const softmaxBackward =
   operator<[gradient: Tensor, output: Tensor, axis: number, dtype: DType]>("_softmax_backward_data");
-export const layerNorm = operator<[x: Tensor, shape: Shape, weight: Tensor, bias: Tensor, epsilon: number], Triple>(
-  "native_layer_norm",
-);
+export const layerNorm = operator<
+  [x: Tensor, shape: Shape, weight: Tensor | undefined, bias: Tensor | undefined, epsilon: number],
+  Triple
+>("native_layer_norm");
 export const layerNormBackward = operator<
   [
     gradient: Tensor,

@@ -65,18 +65,22 @@ export class TorchOperations implements Operations<Tensor, Grid> {
   }
 
   layerNorm(x: Tensor, name: string): Tensor {
-    // A CPU sums these weights' gradients in the weights' own type, so it gets them in fp32. CUDA always sums in fp32.
-    const { master, working, placement } = this.#weights;
-    const source = placement.device === "cpu" ? master : working;
-    const [weight, bias] = [source.get(`${name}.weight`), source.get(`${name}.bias`)];
+    const { working, placement } = this.#weights;
+    const [weight, bias] = [working.get(`${name}.weight`), working.get(`${name}.bias`)];
     const shape = shapeOf(weight);
     const [output, mean, rstd] = aten.layerNorm(x, shape, weight, bias, LAYER_NORM_EPSILON);
     return this.#record(output, [mean, rstd], (gradient, { tape, gradients }) => {
-      const all = [true, true, true];
-      const [ofX, ofWeight, ofBias] = aten.layerNormBackward(gradient, x, shape, mean, rstd, weight, bias, all);
+      // The CPU's kernel sums the weights' gradients in bf16, which stops adding after a few hundred rows.
+      const exact = placement.device !== "cpu" || placement.dtype === DType.float32;
+      const wanted = [true, exact, exact];
+      const [ofX, ofWeight, ofBias] = aten.layerNormBackward(gradient, x, shape, mean, rstd, weight, bias, wanted);
+      const normalized = () => aten.layerNorm(x, shape, undefined, undefined, LAYER_NORM_EPSILON)[0];
       tape.send(x, ofX);
-      aten.add_(gradients.get(`${name}.weight`), ofWeight);
-      aten.add_(gradients.get(`${name}.bias`), ofBias);
+      aten.add_(
+        gradients.get(`${name}.weight`),
+        exact ? ofWeight : aten.sumAlong(aten.mul_(normalized(), gradient), [0]),
+      );
+      aten.add_(gradients.get(`${name}.bias`), exact ? ofBias : aten.sumAlong(gradient, [0]));
     });
   }
 

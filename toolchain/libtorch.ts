@@ -27,8 +27,10 @@ export async function torchEnvironment(settings: TorchSettings): Promise<Record<
     // Idle threads spin briefly: long enough to span the gap between two operators, not to starve other programs.
     KMP_BLOCKTIME: "1",
     // Memory that goes back to the system after each update has to be faulted in again for the next.
+    // Huge pages make the faults that remain, and large products, cheaper.
     MALLOC_MMAP_MAX_: "0",
     MALLOC_TRIM_THRESHOLD_: String(2 ** 32),
+    GLIBC_TUNABLES: "glibc.malloc.hugetlb=1",
     // oneDNN keeps a kernel for each shape, and batches come in thousands of shapes.
     ONEDNN_PRIMITIVE_CACHE_CAPACITY: "64",
     LRU_CACHE_CAPACITY: "64",
