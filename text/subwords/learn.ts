@@ -22,9 +22,9 @@ export function learnTokenizer(
   size: number,
   moreCharacters: Iterable<string> = [],
 ): Tokenizer {
-  const counts = countChunks(texts);
+  const chunks = countChunks(texts);
   const characters = new Set(moreCharacters);
-  for (const chunk of counts.keys()) for (const character of chunk) characters.add(character);
+  for (const { text } of chunks) for (const character of text) characters.add(character);
   const pieces = [SPACE_MARK, ...[...characters].filter(canBePiece).sort()];
   if (FIRST_LEARNT_ID + pieces.length > size) {
     throw new UserError(
@@ -34,8 +34,7 @@ export function learnTokenizer(
   }
 
   const symbolOf = new Map(pieces.map((piece, symbol) => [piece === SPACE_MARK ? " " : piece, symbol]));
-  for (const [text, chunk] of counts) for (const character of text) chunk.symbols.push(symbolOf.get(character) ?? -1);
-  const pairs = new PairCounts([...counts.values()], size);
+  const pairs = new PairCounts(chunks, symbolOf, size);
 
   const known = new Set(pieces);
   while (FIRST_LEARNT_ID + pieces.length < size) {
@@ -50,14 +49,14 @@ export function learnTokenizer(
   return new Tokenizer(pieces);
 }
 
-function countChunks(texts: readonly WeightedText[]): Map<string, Chunk> {
+function countChunks(texts: readonly WeightedText[]): Chunk[] {
   const chunks = new Map<string, Chunk>();
   for (const { words, weight = 1 } of texts) {
     for (const [word, count] of words) {
       for (const text of chunksOf(word)) {
         let chunk = chunks.get(text);
         if (chunk === undefined) {
-          chunk = { symbols: [], occurrences: 0, weight: 0 };
+          chunk = { text, occurrences: 0, weight: 0 };
           chunks.set(text, chunk);
         }
         chunk.occurrences += count;
@@ -65,5 +64,5 @@ function countChunks(texts: readonly WeightedText[]): Map<string, Chunk> {
       }
     }
   }
-  return chunks;
+  return [...chunks.values()];
 }

@@ -1,8 +1,8 @@
 import { Heap } from "./heap.ts";
 
-/** A run of symbols within which pieces may be merged. */
+/** Text within which pieces may be merged. */
 export interface Chunk {
-  symbols: number[];
+  text: string;
   occurrences: number;
   /** Its occurrences, each times the weight of its text. A whole number, so that sums are exact. */
   weight: number;
@@ -11,8 +11,9 @@ export interface Chunk {
 interface Pair {
   occurrences: number;
   weight: number;
-  /** Where its left symbol stood when the pair arose. Later merges may have taken either symbol. */
-  positions: number[];
+  /** The ends of the list of positions where its left symbol stands. */
+  first: number;
+  last: number;
 }
 
 const NONE = -1;
@@ -20,35 +21,41 @@ const NONE = -1;
 /** Counts neighbouring symbols, and keeps the counts right as pairs are merged, at a cost linear in what changes. */
 export class PairCounts {
   readonly #symbolLimit: number;
+  readonly #chunks: readonly Chunk[];
+  // By position. The chunks lie end to end, with NONE around each.
   readonly #symbols: Int32Array;
+  readonly #chunkAt: Int32Array;
   readonly #next: Int32Array;
   readonly #previous: Int32Array;
-  readonly #occurrences: Float64Array;
-  readonly #weights: Float64Array;
+  readonly #nextOfPair: Int32Array;
+  readonly #previousOfPair: Int32Array;
   readonly #pairs = new Map<number, Pair>();
   readonly #queue = new Heap();
   #unqueued: number[] = [];
 
-  /** Every symbol is below `symbolLimit`. A negative one pairs with nothing. */
-  constructor(chunks: readonly Chunk[], symbolLimit: number) {
-    const length = chunks.reduce((sum, { symbols }) => sum + symbols.length + 1, 1);
+  /** Every symbol is below `symbolLimit`. A character without one pairs with nothing. */
+  constructor(chunks: readonly Chunk[], symbolOf: ReadonlyMap<string, number>, symbolLimit: number) {
+    const length = chunks.reduce((sum, { text }) => sum + text.length + 1, 1);
     this.#symbolLimit = symbolLimit;
-    // The chunks lie end to end, with NONE around each.
+    this.#chunks = chunks;
     this.#symbols = new Int32Array(length).fill(NONE);
-    this.#next = new Int32Array(length).map((_, position) => position + 1);
-    this.#previous = new Int32Array(length).map((_, position) => position - 1);
-    this.#occurrences = new Float64Array(length);
-    this.#weights = new Float64Array(length);
-    let position = 1;
-    for (const { symbols, occurrences, weight } of chunks) {
-      for (const symbol of symbols) {
-        this.#symbols[position] = symbol;
-        this.#occurrences[position] = occurrences;
-        this.#weights[position] = weight;
-        this.#add(position++ - 1);
+    this.#chunkAt = new Int32Array(length);
+    this.#next = new Int32Array(length);
+    this.#previous = new Int32Array(length);
+    this.#nextOfPair = new Int32Array(length);
+    this.#previousOfPair = new Int32Array(length);
+    let position = 0;
+    chunks.forEach(({ text }, index) => {
+      for (const character of text) {
+        position++;
+        this.#symbols[position] = symbolOf.get(character) ?? NONE;
+        this.#chunkAt[position] = index;
+        this.#next[position] = position + 1;
+        this.#previous[position] = position - 1;
+        this.#add(position - 1);
       }
       position++;
-    }
+    });
   }
 
   /** The heaviest pair that has not been taken and occurs more than once. */
@@ -67,15 +74,16 @@ export class PairCounts {
 
   merge(left: number, right: number, merged: number): void {
     const key = left * this.#symbolLimit + right;
-    for (const position of this.#pairs.get(key)!.positions) {
-      if (this.#keyAt(position) !== key) continue;
+    const pair = this.#pairs.get(key)!;
+    while (pair.first !== NONE) {
+      const position = pair.first;
       const before = this.#previous[position]!;
       const absorbed = this.#next[position]!;
       const after = this.#next[absorbed]!;
       this.#remove(before);
+      this.#remove(position);
       this.#remove(absorbed);
       this.#symbols[position] = merged;
-      this.#symbols[absorbed] = NONE;
       this.#next[position] = after;
       this.#previous[after] = position;
       this.#add(before);
@@ -95,20 +103,31 @@ export class PairCounts {
     if (key === NONE) return;
     let pair = this.#pairs.get(key);
     if (pair === undefined) {
-      pair = { occurrences: 0, weight: 0, positions: [] };
+      pair = { occurrences: 0, weight: 0, first: NONE, last: NONE };
       this.#pairs.set(key, pair);
       this.#unqueued.push(key);
     }
-    pair.occurrences += this.#occurrences[position]!;
-    pair.weight += this.#weights[position]!;
-    pair.positions.push(position);
+    const chunk = this.#chunks[this.#chunkAt[position]!]!;
+    pair.occurrences += chunk.occurrences;
+    pair.weight += chunk.weight;
+    this.#link(pair, pair.last, position);
+    this.#link(pair, position, NONE);
   }
 
   #remove(position: number): void {
     const pair = this.#pairs.get(this.#keyAt(position));
     if (pair === undefined) return;
-    pair.occurrences -= this.#occurrences[position]!;
-    pair.weight -= this.#weights[position]!;
+    const chunk = this.#chunks[this.#chunkAt[position]!]!;
+    pair.occurrences -= chunk.occurrences;
+    pair.weight -= chunk.weight;
+    this.#link(pair, this.#previousOfPair[position]!, this.#nextOfPair[position]!);
+  }
+
+  #link(pair: Pair, earlier: number, later: number): void {
+    if (earlier === NONE) pair.first = later;
+    else this.#nextOfPair[earlier] = later;
+    if (later === NONE) pair.last = earlier;
+    else this.#previousOfPair[later] = earlier;
   }
 
   /** Once the merge that made a pair is over, its counts only fall, so a pair that is too rare can be forgotten. */
