@@ -30,7 +30,7 @@ export function createActivities(resources: Resources): StepActivities & RunActi
       .catch((error) => Promise.reject(ApplicationFailure.nonRetryable(failureOf(error).message, "unlogged")))
       .finally(() => clearInterval(heartbeats));
     if (!result.failure) return result.reply;
-    if (result.failure.cause === "stopped") return context.cancelled;
+    if (context.cancellationSignal.aborted) return context.cancelled;
     // The message may quote the user's text, so it stays in the store.
     const message = `${request.step} failed. See: kunar status ${request.run}`;
     throw ApplicationFailure.create({ message, type: result.failure.cause, nonRetryable: result.final });

@@ -9,7 +9,7 @@ import { withLease } from "../store/leases.ts";
 import { thisProcess } from "../store/processes.ts";
 import { clearProgress, writeProgress } from "../store/progress.ts";
 import { stepResolver } from "../store/resolve.ts";
-import { appendToLog, readLog, stepFinished } from "../store/run-log.ts";
+import { appendToLog, logPath, readLog, stepFinished, workerLogPath } from "../store/run-log.ts";
 import { readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { withTemporaryFolder } from "../store/temporary.ts";
@@ -40,14 +40,15 @@ export async function attemptStep(
   const failure: Failure = signal.aborted ? { cause: "stopped", message: "asked to stop" } : outcome.failure;
   appendToLog(store, run, { type: "attempt-failed", step, shard, ...failure });
   const final = shouldGiveUp(readLog(store, run), request, failure.cause);
-  if (final) appendToLog(store, run, { type: "step-failed", step, message: explain(resolved.step, failure) });
+  if (final)
+    appendToLog(store, run, { type: "step-failed", step, message: explain(store, run, resolved.step, failure) });
   return { failure, final };
 }
 
-function explain({ label }: PlanStep, { cause, message }: Failure): string {
-  const advice =
-    " (It failed this way several times in a row. The run's log has the details; kunar resume tries again.)";
-  return `${label}: ${message}${cause === "input" ? "" : advice}`;
+function explain(store: Store, run: string, { label }: PlanStep, { cause, message }: Failure): string {
+  if (cause === "input") return `${label}: ${message}`;
+  const details = cause === "crash" ? workerLogPath(store) : logPath(store, run);
+  return `${label}: ${message} (It failed this way several times in a row. See ${details})`;
 }
 
 async function produce(

@@ -35,7 +35,9 @@ export function reportOn(store: Store, run: Run) {
 export function headline({ run, status, steps }: RunReport): string {
   const finished = steps.filter((step) => step.status === "completed").length;
   if (status === "completed") return `${run} completed.`;
-  const advice = status === "running" ? "" : ` Go on with: kunar resume ${run}`;
+  // A run keeps its own copy of its files, so only `run` sees them mended.
+  const next = status === "failed" ? " Mend the cause, then run it again." : ` Go on with: kunar resume ${run}`;
+  const advice = status === "running" ? "" : next;
   const verb = { running: "is running", failed: "failed", cancelled: "was cancelled", interrupted: "was interrupted" };
   return `${run} ${verb[status]}, with ${finished} of ${steps.length} steps done.${advice}`;
 }

@@ -32,6 +32,9 @@ const newline = 0x0a;
 
 export const logPath = (store: Store, run: string) => store.path("runs", run, "log.jsonl");
 
+/** Whatever the worker and its compute processes print. */
+export const workerLogPath = (store: Store) => store.path("local", "worker.log");
+
 export function stepFinished(step: string, artifact: Artifact, cached: boolean): RunEvent {
   const { key, summary } = artifact;
   return { type: "step-finished", step, key, artifact: mainDigestOf(artifact), cached, summary: summary.text };

@@ -6,13 +6,14 @@ import { UserError } from "../plan/errors.ts";
 import { hasCode } from "../store/disk.ts";
 import { holderOf, leaseExpiryMs } from "../store/leases.ts";
 import { type ProcessId, stateOf } from "../store/processes.ts";
+import { workerLogPath } from "../store/run-log.ts";
 import { workerLease } from "../store/run-state.ts";
 import type { Store } from "../store/store.ts";
 import { checkpointGraceMs } from "./compute-pool.ts";
 import { endOf, tieToThisProcess } from "./lifeline.ts";
 import type { WorkerOrder } from "./worker.ts";
 import type { WorkerAnswer } from "./worker-main.ts";
-import { readyWorker, type WorkerRecord, workerLogPath } from "./worker-record.ts";
+import { readyWorker, type WorkerRecord } from "./worker-record.ts";
 
 /** A `tied` worker dies with this process. Any other stays until it is idle. */
 export async function startWorker(store: Store, order: WorkerOrder, tied: boolean): Promise<WorkerRecord> {

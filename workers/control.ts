@@ -10,7 +10,7 @@ import { appendToLog, stepFinished } from "../store/run-log.ts";
 import { currentState, runsUnderWay, workerLease } from "../store/run-state.ts";
 import { type Run, readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
-import type { Report } from "../toolchain/cache.ts";
+import { cacheFolder, type Report } from "../toolchain/cache.ts";
 import { torchEnvironment } from "../toolchain/libtorch.ts";
 import { temporalProgram } from "../toolchain/temporal.ts";
 import type { ExperimentInput, GraphStep } from "../workflows/experiment.ts";
@@ -76,7 +76,7 @@ export async function startRun(store: Store, run: Run, launch: Launch): Promise<
 
 async function provideWorker(store: Store, underWay: Run[], launch: Launch): Promise<WorkerRecord> {
   const { settings, foreground, anyWorker, report } = launch;
-  const fingerprint = digestOf([codeFingerprint(), settings]);
+  const fingerprint = digestOf([codeFingerprint(), settings, cacheFolder(), process.env.CUDA_VISIBLE_DEVICES]);
   const existing = readyWorker(store);
   if (existing && stateOf(existing.process) === "alive") {
     if (anyWorker || (existing.fingerprint === fingerprint && !foreground)) return existing;

@@ -21,8 +21,6 @@ export const controlLease = "control";
 
 const recordPath = (store: Store) => store.path("local", "worker.json");
 
-export const workerLogPath = (store: Store) => store.path("local", "worker.log");
-
 export function announceWorker(store: Store, record: WorkerRecord): void {
   replaceFile(recordPath(store), JSON.stringify(record), { flush: false });
 }
