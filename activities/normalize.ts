@@ -1,4 +1,4 @@
 import { rewriteStep } from "./rewrite.ts";
 import type { Step } from "./step.ts";
 
-export const normalizeStep: Step<"normalize"> = rewriteStep("changed by");
+export const normalizeStep: Step<"normalize"> = rewriteStep();

@@ -6,8 +6,7 @@ import { rewritePart } from "../datasets/rewrite.ts";
 import { compileStage } from "../text/pipeline.ts";
 import type { ShardedStep } from "./step.ts";
 
-/** `counted` says what the stage's counts are, in the summary. */
-export function rewriteStep<Kind extends "normalize" | "transliterate">(counted: string): ShardedStep<Kind> {
+export function rewriteStep<Kind extends "normalize" | "transliterate">(): ShardedStep<Kind> {
   return {
     countShards: async (context) => listParts(context.input("corpus")).length,
 
@@ -24,7 +23,7 @@ export function rewriteStep<Kind extends "normalize" | "transliterate">(counted:
       linkShards(folders, partName(0), corpus);
       const [rows, counts] = [await countRows(corpus), await loadCounts(folders)];
       const details = describeCounts(counts);
-      return { text: countOf(rows, "row") + (details && `; ${counted}: ${details}`), rows, counts };
+      return { text: countOf(rows, "row") + (details && ` (${details})`), rows, counts };
     },
   };
 }

@@ -1,4 +1,4 @@
 import { rewriteStep } from "./rewrite.ts";
 import type { Step } from "./step.ts";
 
-export const transliterateStep: Step<"transliterate"> = rewriteStep("unmapped letters");
+export const transliterateStep: Step<"transliterate"> = rewriteStep();

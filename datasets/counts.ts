@@ -24,11 +24,11 @@ export const formatCount = (count: number) => count.toLocaleString("en-US");
 
 export const countOf = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** The largest few, as "duplicate 1,204, empty 3". */
+/** The largest few, as "duplicate: 1,204, empty: 3". */
 export function describeCounts(counts: Counts, shown = 6): string {
   const sorted = Object.entries(counts)
     .filter(([, count]) => count > 0)
     .sort(([, a], [, b]) => b - a);
-  const items = sorted.slice(0, shown).map(([name, count]) => `${name} ${formatCount(count)}`);
+  const items = sorted.slice(0, shown).map(([name, count]) => `${name}: ${formatCount(count)}`);
   return items.join(", ") + (sorted.length > shown ? ` and ${sorted.length - shown} more` : "");
 }

@@ -17,7 +17,8 @@ export function judgePart(part: string, options: FilterOptions, folder: string):
     for await (const batch of readRows(part, ["source", "target"])) {
       yield batch.map(({ source, target }) => {
         const reason = brokenRule(source, target, options);
-        return { reason, fingerprint: options.duplicates && !reason ? pairFingerprint(source, target) : null };
+        if (reason || !options.duplicates) return { reason };
+        return { fingerprint: pairFingerprint(source.trim(), target.trim()) };
       });
     }
   }

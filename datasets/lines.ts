@@ -6,7 +6,7 @@ import { createGunzip } from "node:zlib";
 import { UserError } from "../plan/errors.ts";
 import type { CorpusFile } from "./find-files.ts";
 
-export const maxLineBytes = 1_000_000;
+const maxLineBytes = 1_000_000;
 
 const lineFeed = 0x0a;
 // Below the line limit, so that only a chunk's first line can exceed it.
@@ -23,7 +23,11 @@ export async function* readLines(file: CorpusFile): AsyncGenerator<string[]> {
   let linesRead = 0;
   const fault = (problem: string, line = linesRead + 1) => new UserError(`${file.name}, line ${line}: ${problem}`);
   const decode = (block: Buffer): string[] => {
-    const bad = firstUndecodable(block, linesRead === 0);
+    // UTF-16 can pass for UTF-8, but for its zeros.
+    if (linesRead === 0 && block.subarray(0, 256).includes(0)) {
+      throw fault("the file starts with zero bytes in its text, as UTF-16 does. Save it as UTF-8.");
+    }
+    const bad = firstUndecodable(block);
     if (bad >= 0) throw fault("this is not UTF-8 text. Save the file as UTF-8.", linesRead + bad + 1);
     const lines = block.toString().split("\n").map(withoutCarriageReturns);
     if (linesRead === 0) lines[0] = lines[0]!.replace(/^\uFEFF/, "");
@@ -60,9 +64,8 @@ function withoutCarriageReturns(line: string): string {
   return line.slice(0, end);
 }
 
-/** The index of the first line that is not UTF-8, or -1. UTF-16 can pass for it, but for the zeros it starts with. */
-function firstUndecodable(block: Buffer, startsFile: boolean): number {
-  if (startsFile && block.subarray(0, 256).includes(0)) return 0;
+/** The index of the first line that is not UTF-8, or -1. */
+function firstUndecodable(block: Buffer): number {
   if (isUtf8(block)) return -1;
   return block
     .toString("latin1")

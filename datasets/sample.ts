@@ -10,10 +10,10 @@ import { queryRows } from "./parquet.ts";
 const lowestRanked = `
   SELECT position FROM (
     SELECT row_number() OVER () - 1 AS position,
-      md5_number(concat(strlen(originalSource), ':', originalSource, originalTarget)) AS content
+      md5_number_lower(concat(strlen(originalSource), ':', originalSource, originalTarget)) AS content
     FROM ${parquetFiles}
   )
-  ORDER BY md5_number(concat_ws(':', $seed::BIGINT, content, row_number() OVER (PARTITION BY content ORDER BY position)))
+  ORDER BY md5_number_lower(concat_ws(':', $seed::BIGINT, content, row_number() OVER (PARTITION BY content ORDER BY position)))
   LIMIT $size`;
 
 /** Keeps `size` rows in their order, and returns the divided parts' folders. */

@@ -40,12 +40,12 @@ test("between varieties of one language, an unchanged sentence is a fair transla
 });
 
 test("of duplicates, within or across parts, the first stays", async () => {
-  const rows = ["ab|c", "ab|c", "a|bc", "|x", "|x", "a|bc", "ab|d"].map((row) => row.split("|"));
+  const rows = ["ab|c", "ab |c", "a|bc", "|x", "|x", "a|bc", "ab|d"].map((row) => row.split("|"));
   const inputs = { corpus: await makeCorpus(rows, { rowsPerPart: 3, name: "t" }) };
   const { output, summary } = await runStep(filterStep, { options: planned(), inputs });
   expect((await allRows(output("corpus"))).map(({ origin }) => origin)).toEqual(["t:1", "t:3", "t:7"]);
   const dropped = await allRows(output("dropped"), ["origin", "reason"]);
   expect(dropped.map(Object.values).join(" ")).toBe("t:2,duplicate t:4,empty t:5,empty t:6,duplicate");
-  expect(summary.text).toBe("3 rows kept, 4 dropped (duplicate 2, empty 2)");
+  expect(summary.text).toBe("3 rows kept, 4 dropped (duplicate: 2, empty: 2)");
   expect((await runStep(filterStep, { options: planned({ duplicates: false }), inputs })).summary.rows).toBe(5);
 });

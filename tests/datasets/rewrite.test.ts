@@ -10,7 +10,7 @@ test("normalize rewrites the working text of the chosen side, and adds up the sh
   const corpus = await makeCorpus(rows, { rowsPerPart: 2 });
   const { output, summary } = await runStep(normalizeStep, { options, inputs: { corpus } });
   expect(await allRows(output("corpus"))).toEqual(rows.map((row) => ({ ...row, target: row.target.toLowerCase() })));
-  expect(summary).toMatchObject({ text: "5 rows; changed by: lowercase 2", counts: { lowercase: 2 } });
+  expect(summary).toMatchObject({ text: "5 rows (lowercase: 2)", counts: { lowercase: 2 } });
 });
 
 test("transliterate keeps the original beside the Latin text", async () => {
