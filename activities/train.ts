@@ -44,7 +44,7 @@ export const trainStep: Step<"train"> = {
       learner.weights.refresh();
       if (parentOptimizer) loadOptimizer(parentOptimizer, learner.optimizer);
 
-      const { updates, converged, validations, best } = await runTraining({
+      const { updates, converged, validations, best, tokensPerSecond } = await runTraining({
         learner,
         training: options,
         blocks: await listBlocks(input("tokens")),
@@ -63,7 +63,7 @@ export const trainStep: Step<"train"> = {
       await writeTable(join(output("curve"), "curve.parquet"), curveColumns, validations);
       const ending = converged ? "converged" : "step limit";
       const text = `best at update ${best.update} of ${updates} (${ending}): dev ${describeScores(best)}`;
-      return { text, updates, converged, best, hardware };
+      return { text, updates, converged, best, hardware, tokensPerSecond };
     } finally {
       learner.free();
     }

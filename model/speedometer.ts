@@ -13,12 +13,14 @@ const READ_EVERY_MS = 1000;
 /** How much of the earlier readings lives on in each new one. */
 const MEMORY = 0.7;
 
-/** Smoothed figures for people to watch. Nothing that is stored depends on them. */
+/** Smoothed figures for people to watch. No output depends on them. */
 export class Speedometer {
   readonly #started = performance.now();
   readonly #firstUpdate: number;
   readonly #lastUpdate: number;
   readonly #recent = { loss: 0, tokens: 0, milliseconds: 0 };
+  #tokens = 0;
+  #pausedFor = 0;
   #readAt = this.#started;
   #lossSumAtRead: number;
 
@@ -28,8 +30,14 @@ export class Speedometer {
     this.#lossSumAtRead = lossSum;
   }
 
+  /** Over all updates so far, with checkpoints and without validations. */
+  get tokensPerSecond(): number {
+    return (1000 * this.#tokens) / (performance.now() - this.#started - this.#pausedFor);
+  }
+
   /** Says whether a reading is due. They are rare, because asking a GPU for the loss makes the host wait. */
   count(tokens: number): boolean {
+    this.#tokens += tokens;
     this.#recent.tokens += tokens;
     return performance.now() - this.#readAt >= READ_EVERY_MS;
   }
@@ -55,7 +63,9 @@ export class Speedometer {
   async pause<Result>(lossSum: number, validate: () => Promise<Result>): Promise<Result> {
     const before = performance.now();
     const result = await validate();
-    this.#readAt += performance.now() - before;
+    const paused = performance.now() - before;
+    this.#readAt += paused;
+    this.#pausedFor += paused;
     this.#lossSumAtRead -= lossSum;
     return result;
   }

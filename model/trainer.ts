@@ -46,6 +46,8 @@ export interface TrainingResult {
   converged: boolean;
   validations: Validation[];
   best: Validation;
+  /** In this attempt. */
+  tokensPerSecond: number;
 }
 
 /** Trains until patience or the step limit runs out, and leaves the learner as it was at its best validation. */
@@ -95,7 +97,8 @@ class Trainer {
       }
       signal.throwIfAborted();
     }
-    return this.#finish(converged);
+    const { tokensPerSecond } = speedometer;
+    return { ...(await this.#finish()), converged, tokensPerSecond };
   }
 
   #resume(): void {
@@ -164,14 +167,14 @@ class Trainer {
     for (const checkpoint of [...this.#saved.splice(count), ...overtaken]) removeCheckpoint(checkpoint);
   }
 
-  async #finish(converged: boolean): Promise<TrainingResult> {
+  async #finish() {
     const { update, validations } = this.#state;
     // This validation is in no checkpoint, since a training with a higher limit would not make it.
     if (validations.at(-1)?.update !== update) await this.#validate();
     const best = bestOf(validations, this.#job.training.stopOn)!;
     if (best.update !== update) this.#load(bestIn(this.#saved[0]!));
     this.#prune(1);
-    return { updates: update, converged, validations, best };
+    return { updates: update, validations, best };
   }
 
   #load(folder: string): void {

@@ -1,9 +1,18 @@
 import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import { AttributeProto_AttributeType, ModelProtoSchema, type NodeProtoSchema, TensorProto_DataType } from "onnx-buf";
+import {
+  AttributeProto_AttributeType,
+  ModelProtoSchema,
+  type NodeProtoSchema,
+  TensorProto_DataType,
+  type TensorProtoSchema,
+  type ValueInfoProtoSchema,
+} from "onnx-buf";
 
 const IR_VERSION = 9n;
 const OPSET = 18n;
 
+type ValueInfo = MessageInitShape<typeof ValueInfoProtoSchema>;
+type Constant = MessageInitShape<typeof TensorProtoSchema>;
 type ElementType = "float" | "integer";
 type Attribute = number | number[] | { float: number };
 
@@ -12,13 +21,12 @@ export type Dimension = number | string;
 
 const dataTypes = { float: TensorProto_DataType.FLOAT, integer: TensorProto_DataType.INT64 };
 
-function describeValue(name: string, type: ElementType, dimensions: Dimension[]) {
-  const dim = dimensions.map((size) => ({
-    value:
-      typeof size === "number"
-        ? { case: "dimValue" as const, value: BigInt(size) }
-        : { case: "dimParam" as const, value: size },
-  }));
+function describeValue(name: string, type: ElementType, dimensions: Dimension[]): ValueInfo {
+  const dim = dimensions.map((size) =>
+    typeof size === "number"
+      ? { value: { case: "dimValue" as const, value: BigInt(size) } }
+      : { value: { case: "dimParam" as const, value: size } },
+  );
   return {
     name,
     type: { value: { case: "tensorType" as const, value: { elemType: dataTypes[type], shape: { dim } } } },
@@ -31,7 +39,7 @@ function describeAttribute(name: string, value: Attribute) {
   return Array.isArray(value) ? { name, type: INTS, ints: value.map(BigInt) } : { name, type: FLOAT, f: value.float };
 }
 
-function describeConstant(name: string, values: Float32Array | BigInt64Array, shape: number[]) {
+function describeConstant(name: string, values: Float32Array | BigInt64Array, shape: number[]): Constant {
   const dataType = values instanceof Float32Array ? dataTypes.float : dataTypes.integer;
   const rawData = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
   return { name, dataType, dims: shape.map(BigInt), rawData };
@@ -40,9 +48,9 @@ function describeConstant(name: string, values: Float32Array | BigInt64Array, sh
 /** An ONNX graph in the making. Its values are known by name. */
 export class OnnxGraph {
   readonly #nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
-  readonly #constants = new Map<string, ReturnType<typeof describeConstant>>();
-  readonly #inputs: ReturnType<typeof describeValue>[] = [];
-  readonly #outputs: ReturnType<typeof describeValue>[] = [];
+  readonly #constants = new Map<string, Constant>();
+  readonly #inputs: ValueInfo[] = [];
+  readonly #outputs: ValueInfo[] = [];
 
   input(name: string, type: ElementType, dimensions: Dimension[]): string {
     this.#inputs.push(describeValue(name, type, dimensions));
