@@ -30,5 +30,7 @@ export async function withClient<Result>(
 }
 
 export function unreachable(address: string): UserError {
-  return new UserError(`No Temporal server answers at ${address}. Check "address" in temporal.config.ts.`);
+  return new UserError(
+    `No Temporal server answers at ${address}. Try again, or check any "address" in temporal.config.ts.`,
+  );
 }
