@@ -41,7 +41,7 @@ function describeAttribute(name: string, value: Attribute) {
 
 function describeConstant(name: string, values: Float32Array | BigInt64Array, shape: number[]): Constant {
   const dataType = values instanceof Float32Array ? dataTypes.float : dataTypes.integer;
-  const rawData = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  const rawData = new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength);
   return { name, dataType, dims: shape.map(BigInt), rawData };
 }
 
