@@ -1,5 +1,5 @@
 export { type Experiment, experiment } from "./plan/experiment.ts";
-export type { Comparison, Corpus, Model, Splits, System, Translations, Vocabulary } from "./plan/handles.ts";
+export type { Comparison, Corpus, Model, Splits, System, Text, Translations, Vocabulary } from "./plan/handles.ts";
 export { presets } from "./plan/presets.ts";
 export { compare, translate } from "./plan/steps/evaluate.ts";
 export { filter } from "./plan/steps/filter.ts";

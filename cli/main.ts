@@ -5,6 +5,7 @@ import { Command, Option } from "commander";
 
 import { packageRoot } from "../toolchain/package-root.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
+import { addReadCommand } from "./read-command.ts";
 
 const { version, description } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
 const program = new Command("kunar").description(description).version(version);
@@ -71,6 +72,8 @@ program
   .argument("<model>", "RUN/STEP, or a saved model's folder")
   .option("--beam <size>", "hypotheses kept for each sentence; 1 is greedy search (default: 5)")
   .action(async (model, options) => (await import("./translate.ts")).translateCommand(model, options));
+
+addReadCommand(program);
 
 program
   .command("stop")

@@ -14,6 +14,18 @@ export interface Row {
   origin: string;
 }
 
+/** What some formats know about a row. */
+export interface Provenance {
+  /** The named corpus that it came in, such as OPUS's "TED2020". */
+  corpus?: string;
+  /** The recording, text or book. */
+  document?: string;
+  speaker?: string;
+  /** Its place in the recording, in milliseconds. */
+  start?: number;
+  end?: number;
+}
+
 export interface DroppedRow extends Row {
   reason: string;
 }

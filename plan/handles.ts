@@ -21,6 +21,14 @@ export interface Corpus extends Sides {
   ref: OutputRef;
 }
 
+/** Monolingual text. It is stored as a corpus whose targets are empty. */
+export interface Text {
+  type: "text";
+  name: string;
+  ref: OutputRef;
+  source: Side;
+}
+
 export interface Splits {
   type: "splits";
   name: string;
@@ -58,10 +66,11 @@ export interface Comparison {
 /** Anything that `compare` can score. */
 export type System = Model;
 
-type Handle = Corpus | Splits | Vocabulary | Model | Translations | Comparison;
+type Handle = Corpus | Text | Splits | Vocabulary | Model | Translations | Comparison;
 
 const descriptions: Record<Handle["type"], string> = {
   corpus: "a corpus",
+  text: "monolingual text",
   splits: "the result of split()",
   vocabulary: "a vocabulary",
   model: "a model",

@@ -1,0 +1,33 @@
+// What a reader of one file format provides. Line-parallel text, which takes two files, is read apart from these.
+import type { ReadOptions } from "../../plan/steps/sources.ts";
+import type { Row } from "../corpus.ts";
+
+/** A file, or a member of an archive. */
+export interface Input {
+  /** For messages and origins. */
+  name: string;
+  /** Its bytes from the start, already unpacked. It may be called more than once. */
+  bytes(): AsyncIterable<Uint8Array>;
+}
+
+/** Something in a file that could be a side of a corpus: a tier, a column, a field or a language. */
+export interface Track {
+  name: string;
+  language?: string;
+  /** Entries with text. */
+  size: number;
+  samples: string[];
+  /** Such as a tier's type, parent and speaker. */
+  details?: Record<string, string>;
+}
+
+export interface Format {
+  /** The value of `read`'s `format` option that chooses it. */
+  name: string;
+  /** `name` is in lower case and has lost any ending of compression. `head` is the first 4 kB as text. */
+  recognizes(name: string, head: string): boolean;
+  /** An entry with one side missing is a row with that side empty: no row vanishes. */
+  read(input: Input, options: ReadOptions): AsyncIterable<Row[]>;
+  /** For `inspect`, `init`, and messages that list what could be chosen. */
+  tracks(input: Input): Promise<Track[]>;
+}
