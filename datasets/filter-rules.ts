@@ -1,4 +1,5 @@
 import type { FilterOptions } from "../plan/steps/filter.ts";
+import type { Row } from "./corpus.ts";
 import type { Reason } from "./divide.ts";
 import { lengthInLetters } from "./length.ts";
 
@@ -20,4 +21,12 @@ export function brokenRule(source: string, target: string, options: FilterOption
   if (options.markup && (tag.test(source) || tag.test(target))) return "markup";
   if (options.maxRatio && longer + slackLetters > options.maxRatio * (shorter + slackLetters)) return "length-ratio";
   return undefined;
+}
+
+/** A function that names the first rule that a row breaks. `files` has the user's bundled function, if any. */
+export async function compileRules(
+  options: FilterOptions,
+  _files: readonly { name: string; path: string }[],
+): Promise<(row: Row) => string | undefined> {
+  return ({ source, target }) => brokenRule(source, target, options);
 }
