@@ -3,7 +3,7 @@ import { constants, copyFileSync, existsSync, linkSync, readdirSync } from "node
 import { join } from "node:path";
 import { type Columns, countTableRows, type Rows, readTable, writeTable } from "./parquet.ts";
 
-export interface Row {
+export interface Row extends Provenance {
   /** The working text, which normalisation and transliteration change. */
   source: string;
   target: string;
@@ -14,7 +14,7 @@ export interface Row {
   origin: string;
 }
 
-/** What some formats know about a row. */
+/** What some formats know about a row. What is unknown is stored as null. */
 export interface Provenance {
   /** The named corpus that it came in, such as OPUS's "TED2020". */
   corpus?: string;
@@ -36,6 +36,11 @@ export const rowColumns = {
   originalSource: "text",
   originalTarget: "text",
   origin: "text",
+  corpus: "text",
+  document: "text",
+  speaker: "text",
+  start: "integer",
+  end: "integer",
 } satisfies Record<keyof Row, Columns[string]>;
 
 export const droppedColumns = { ...rowColumns, reason: "text" } satisfies Columns;

@@ -48,7 +48,7 @@ export async function createTable(database: Database, name: string, columns: Col
   }
 }
 
-/** The same rows always give the same bytes. A missing value is written as null. */
+/** The same rows always give the same bytes. A missing value is written as null, and is missing when read. */
 export function writeTable(path: string, columns: Columns, rows: Rows<object>): Promise<void> {
   return withDatabase(`${path}.spill`, async (database) => {
     await createTable(database, "content", columns, rows);
@@ -88,7 +88,7 @@ export async function* queryRows<Row>(database: Database, query: string, paramet
       const rows = Array.from({ length: chunk.rowCount }, (): Record<string, unknown> => ({}));
       names.forEach((name, column) => {
         chunk.visitColumnValues(column, (value, row) => {
-          rows[row]![name] = typeof value === "string" ? value.slice(1) : value === null ? null : Number(value);
+          if (value !== null) rows[row]![name] = typeof value === "string" ? value.slice(1) : Number(value);
         });
       });
       yield rows as Row[];

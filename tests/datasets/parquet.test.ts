@@ -11,7 +11,9 @@ const newPath = () => join(temporaryFolder(), "table.parquet");
 
 test("any values come back as written", async () => {
   const text = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("\uFEFFa", "a\0b", "'; --", "null"));
-  const row = fc.tuple(fc.option(text), fc.option(fc.maxSafeInteger()), fc.option(fc.double()));
+  const row = fc.tuple(
+    ...[text, fc.maxSafeInteger(), fc.double()].map((value) => fc.option(value, { nil: undefined })),
+  );
   await fc.assert(
     fc.asyncProperty(fc.array(row, { size: "medium" }), async (values) => {
       const rows = values.map(([text, order, loss]) => ({ 'a "text"': text, order, loss }));
