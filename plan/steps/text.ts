@@ -19,7 +19,7 @@ export const normalizeSchema = z.strictObject({
 export const transliterateSchema = z.strictObject({
   side: z.enum(["source", "target", "both"]).default("source").describe("Which side is romanised"),
   scheme: z
-    .enum(["standard"])
+    .enum(["standard", "shared"])
     .default("standard")
     .describe("ISO 15919 for Devanagari, letter by letter for Perso-Arabic"),
 });

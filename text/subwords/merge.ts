@@ -23,8 +23,8 @@ export class Merger {
     }
   }
 
-  /** Overwrites `ids`. */
-  merge(ids: number[]): number[] {
+  /** Overwrites `ids`. A join is passed over if `skip` says so. */
+  merge(ids: number[], skip?: () => boolean): number[] {
     const next = this.#next;
     const previous = this.#previous;
     for (let position = 0; position < ids.length; position++) {
@@ -35,7 +35,7 @@ export class Merger {
     while (this.#candidates.size > 0) {
       const joined = this.#candidates.firstPriority;
       const position = this.#candidates.pop();
-      if (this.#joinedAt(ids, position) !== joined) continue;
+      if (this.#joinedAt(ids, position) !== joined || skip?.()) continue;
       const right = next[position]!;
       ids[position] = joined;
       ids[right] = ABSORBED;

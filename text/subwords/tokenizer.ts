@@ -46,6 +46,13 @@ export class Tokenizer {
     return ids;
   }
 
+  /** BPE-dropout: passes over each merge with probability `rate`. `random` gives numbers from 0 up to 1. */
+  encodeWithDropout(text: string, rate: number, random: () => number): number[] {
+    if (rate === 0 || text === "") return this.encode(text);
+    const skip = () => random() < rate;
+    return text.split(" ").flatMap((word) => this.#merger.merge(this.#spell(word), skip));
+  }
+
   /** Takes any ids. Marks and ids out of range give nothing, and bytes that are no UTF-8 give U+FFFD. */
   decode(ids: ArrayLike<number>): string {
     let text = "";

@@ -25,11 +25,13 @@ const VOWEL_SIGNS = tableOf({
   "\u094d": "", // virama
 });
 
+export const SIGNS = { ...row("ऽ।॥॰", "’ . .. ."), ...digitsFrom(0x0966) };
+
 const OTHERS = tableOf({
   ...row("अआइईउऊऋॠऌॡऍऎएऐऑऒओऔ", `a ${VOWELS}`),
   ...row("\u0901\u0902\u0903", "m̐ ṁ ḥ"),
-  ...row("ॲऽॐ।॥॰", "ê ’ ōṁ . .. ."),
-  ...digitsFrom(0x0966),
+  ...row("ॲॐ", "ê ōṁ"),
+  ...SIGNS,
 });
 
 const NUKTA = 0x093c;

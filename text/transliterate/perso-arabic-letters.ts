@@ -1,5 +1,6 @@
 // One Latin letter for each Perso-Arabic one, and never the same one twice. Where Hindi has the same sound, it is the
 // letter that ISO 15919 gives that sound. The comments are Unicode's names.
+import { digitsFrom } from "./table.ts";
 
 const URDU = {
   "\u0627": "ā", // alef
@@ -100,7 +101,9 @@ const VOWELS_AND_MARKS = {
 
 export const LETTERS: Readonly<Record<string, string>> = { ...URDU, ...GAWARBATI, ...KASHMIRI, ...VOWELS_AND_MARKS };
 
-export const PUNCTUATION: Readonly<Record<string, string>> = {
+export const SIGNS: Readonly<Record<string, string>> = {
+  ...digitsFrom(0x0660),
+  ...digitsFrom(0x06f0),
   "\u060c": ",", // comma
   "\u061b": ";", // semicolon
   "\u061f": "?", // question mark

@@ -1,10 +1,10 @@
 import { TATWEEL, URDU_LETTERS } from "../normalize/arabic.ts";
-import { LETTERS, PUNCTUATION } from "./perso-arabic-letters.ts";
-import { digitsFrom, tableOf } from "./table.ts";
+import { LETTERS, SIGNS } from "./perso-arabic-letters.ts";
+import { tableOf } from "./table.ts";
 
 const variants = Object.entries(URDU_LETTERS).map(([variant, letter]) => [variant, LETTERS[letter]]);
 const LETTER_TABLE = tableOf({ ...LETTERS, ...Object.fromEntries(variants) });
-const OTHERS = tableOf({ ...PUNCTUATION, ...digitsFrom(0x0660), ...digitsFrom(0x06f0) });
+const OTHERS = tableOf(SIGNS);
 
 const isUnmappedLetter = (code: number) => code >= 0x0610 && code <= 0x08ff && OTHERS[code] === undefined;
 
