@@ -2,12 +2,20 @@
 import type { ReadOptions } from "../../plan/steps/sources.ts";
 import type { Row } from "../corpus.ts";
 
+export interface CorpusFile {
+  /** What messages and origins call it; never an absolute path. */
+  name: string;
+  path: string;
+}
+
 /** A file, or a member of an archive. */
 export interface Input {
   /** For messages and origins. */
   name: string;
   /** Its bytes from the start, already unpacked. It may be called more than once. */
   bytes(): AsyncIterable<Uint8Array>;
+  /** Where those bytes lie, if they needed no unpacking. */
+  path?: string;
 }
 
 /** Something in a file that could be a side of a corpus: a tier, a column, a field or a language. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { addStep } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import type { Corpus, Model } from "../handles.ts";
+import type { Corpus, Model, Text } from "../handles.ts";
 import { nameSchema, parseOptions } from "../options.ts";
 import type { OutputRef } from "../plan.ts";
 
@@ -20,8 +20,46 @@ export interface Languages {
   target: string;
 }
 
-export interface ReadOptions extends Languages {
+export const formatNames = [
+  "text",
+  "ebible",
+  "tsv",
+  "csv",
+  "xlsx",
+  "jsonl",
+  "parquet",
+  "tmx",
+  "xliff",
+  "elan",
+  "flex",
+  "toolbox",
+] as const;
+
+const tierSchema = z.string().min(1).optional();
+const columnSchema = z.union([z.string().min(1), z.int().positive()]).optional();
+
+const readCorpusSchema = sourceSchema.extend({
+  format: z.enum(formatNames).optional().describe("The files' format; by default told from each one's name and start"),
+  sourceTier: tierSchema.describe("Pattern for the tiers or fields with the source, in ELAN, FLEx and Toolbox"),
+  targetTier: tierSchema.describe("Pattern for the tiers or fields with the translation"),
+  sourceColumn: columnSchema.describe("The source's column in a table: its header, or its number from 1"),
+  targetColumn: columnSchema.describe("The translation's column"),
+});
+
+const readTextSchema = readCorpusSchema
+  .pick({ name: true, format: true, sourceTier: true, sourceColumn: true })
+  .extend({ language: languageSchema.describe("Code of the language of monolingual text") });
+
+export interface ReadOptions {
   paths: string[];
+  source: string;
+  /** Absent for monolingual text. */
+  target?: string;
+  format?: string;
+  sourceTier?: string;
+  targetTier?: string;
+  sourceColumn?: string | number;
+  targetColumn?: string | number;
 }
 
 export interface PairsOptions {
@@ -43,13 +81,29 @@ function rawCorpus(settings: z.output<typeof sourceSchema>, add: (name: string) 
   };
 }
 
-/** Reads a parallel corpus from a path, a glob or a list of them, relative to the working folder. */
-export function read(files: string | readonly string[], options: SourceSettings): Corpus {
+type Files = string | readonly string[];
+
+/** Checks the arguments of `read`, for experiments and the command line alike. */
+export function parseRead(files: Files, given: object): ReadOptions & { name?: string } {
   const paths = z.array(z.string().min(1)).min(1).safeParse([files].flat()).data;
   if (!paths) throw new UserError("read: the first argument must be a path, a glob or a list of them.");
-  const settings = parseOptions(`read ${paths[0]}`, sourceSchema, options);
-  const { source, target } = settings;
-  return rawCorpus(settings, (name) => addStep("read", name, { paths, source, target })("corpus"));
+  const where = `read ${paths[0]}`;
+  if (!Object.hasOwn(given ?? {}, "language")) return { paths, ...parseOptions(where, readCorpusSchema, given) };
+  const { language, ...choices } = parseOptions(where, readTextSchema, given);
+  return { paths, source: language, ...choices };
+}
+
+/** Reads a parallel corpus from a path, a folder, a glob or a list of them, relative to the working folder. */
+export function read(files: Files, options: z.input<typeof readCorpusSchema>): Corpus;
+/** Reads monolingual text. */
+export function read(files: Files, options: z.input<typeof readTextSchema>): Text;
+export function read(files: Files, given: object): Corpus | Text {
+  const { name: chosenName, ...options } = parseRead(files, given);
+  const { source, target } = options;
+  const add = (name: string) => addStep("read", name, options)("corpus");
+  if (target) return rawCorpus({ name: chosenName, source, target }, add);
+  const name = chosenName ?? source;
+  return { type: "text", name, ref: add(name), source: { language: source, pipeline: [] } };
 }
 
 /** A corpus written out, or computed, in the experiment itself. */
