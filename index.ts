@@ -2,7 +2,7 @@ export { type Experiment, experiment } from "./plan/experiment.ts";
 export type { Comparison, Corpus, Model, Splits, System, Text, Translations, Vocabulary } from "./plan/handles.ts";
 export { presets } from "./plan/presets.ts";
 export { compare, translate } from "./plan/steps/evaluate.ts";
-export { filter } from "./plan/steps/filter.ts";
+export { type FilterRow, filter } from "./plan/steps/filter.ts";
 export { concat, exclude, sample, split } from "./plan/steps/select.ts";
 export { model, pairs, read } from "./plan/steps/sources.ts";
 export { subwords } from "./plan/steps/subwords.ts";

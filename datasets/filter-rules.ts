@@ -1,32 +1,77 @@
+// The rules that judge a row by itself. Duplicates need the whole corpus.
 import type { FilterOptions } from "../plan/steps/filter.ts";
 import type { Row } from "./corpus.ts";
-import type { Reason } from "./divide.ts";
 import { lengthInLetters } from "./length.ts";
+import { hasEntity, hasTag } from "./rules/markup.ts";
+import { repeatTest } from "./rules/repeats.ts";
+import { wrongScriptTest } from "./rules/script.ts";
+import { loadUserTest } from "./rules/user-function.ts";
+
+type TextTest = (text: string) => boolean;
 
 const visible = /[^\p{White_Space}\p{Default_Ignorable_Code_Point}\p{Cc}]/u;
-
-// Not every <word>: transcribers write <laughs> and <unclear>, and linguists put spellings in angle brackets.
-const tag = /<\/[a-z][\w:-]*>|<[a-z][\w:-]* ?\/>|<[a-z][\w:-]* [\w:-]+=[^<>]*>|<(?:br|hr|div|span|li|td)>|<!--/i;
 
 /** Added to both lengths, because a word or two may fairly translate as several. */
 const slackLetters = 15;
 
+const never = () => false;
+
+/** A function that names the first rule that a row breaks. `files` has the user's bundled function, if any. */
+export async function compileRules(
+  options: FilterOptions,
+  files: readonly { name: string; path: string }[],
+): Promise<(row: Row) => string | undefined> {
+  const { copied, markup, entities, minLength, maxLength, maxRatio, maxRepeat, languages } = options;
+  const hasRepeat = maxRepeat ? repeatTest(maxRepeat) : never;
+  const hasWrongScript = originalsTest(languages, options.script, wrongScriptTest);
+  const hasWrongLanguage = options.language
+    ? originalsTest(languages, options.language, (await import("./rules/language.ts")).wrongLanguageTest)
+    : never;
+  const isRefused = options.custom ? loadUserTest(files[0]!) : never;
+  const isMonolingual = languages.target === undefined;
+
+  return (row) => {
+    const { source } = row;
+    const target = isMonolingual ? source : row.target;
+    if (!visible.test(source) || !visible.test(target)) return "empty";
+    // Transliterating one side hides a copy, so the originals count too.
+    if (copied && (isSame(source, target) || isSame(row.originalSource, row.originalTarget))) return "copied";
+    const sourceLength = lengthInLetters(source);
+    const targetLength = lengthInLetters(target);
+    const shorter = Math.min(sourceLength, targetLength);
+    const longer = Math.max(sourceLength, targetLength);
+    if (maxLength && longer > maxLength) return "too-long";
+    if (minLength && shorter < minLength) return "too-short";
+    if (markup && (hasTag(source) || hasTag(target))) return "markup";
+    if (entities && (hasEntity(source) || hasEntity(target))) return "entities";
+    if (hasRepeat(source) || hasRepeat(target)) return "repeated-characters";
+    if (maxRatio && longer + slackLetters > maxRatio * (shorter + slackLetters)) return "length-ratio";
+    if (hasWrongScript(row)) return "wrong-script";
+    if (hasWrongLanguage(row)) return "wrong-language";
+    return isRefused(row) ? "custom" : undefined;
+  };
+}
+
+const isSame = (a: string, b: string) => a.trim() === b.trim();
+
+/** Tests the original text of the chosen sides, which no transliteration has touched. */
+function originalsTest(
+  { source, target }: FilterOptions["languages"],
+  sides: FilterOptions["script"],
+  testFor: (language: string, otherSide?: string) => TextTest | undefined,
+): (row: Row) => boolean {
+  const sourceTest = (sides && sides !== "target" && testFor(source, target)) || never;
+  const targetTest = (sides && sides !== "source" && target && testFor(target, source)) || never;
+  return (row) => sourceTest(row.originalSource) || targetTest(row.originalTarget);
+}
 /** The first rule that a pair breaks by itself. Duplicates need the whole corpus. */
-export function brokenRule(source: string, target: string, options: FilterOptions): Reason | undefined {
+export function brokenRule(source: string, target: string, options: FilterOptions): string | undefined {
   if (!visible.test(source) || !visible.test(target)) return "empty";
   if (options.copied && source.trim() === target.trim()) return "copied";
   const lengths = [lengthInLetters(source), lengthInLetters(target)];
   const [shorter, longer] = [Math.min(...lengths), Math.max(...lengths)];
   if (options.maxLength && longer > options.maxLength) return "too-long";
-  if (options.markup && (tag.test(source) || tag.test(target))) return "markup";
+  if (options.markup && (hasTag(source) || hasTag(target))) return "markup";
   if (options.maxRatio && longer + slackLetters > options.maxRatio * (shorter + slackLetters)) return "length-ratio";
   return undefined;
-}
-
-/** A function that names the first rule that a row breaks. `files` has the user's bundled function, if any. */
-export async function compileRules(
-  options: FilterOptions,
-  _files: readonly { name: string; path: string }[],
-): Promise<(row: Row) => string | undefined> {
-  return ({ source, target }) => brokenRule(source, target, options);
 }

@@ -46,7 +46,7 @@ const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]>
   load: { version: 1, outputs: ["model", "optimizer", "seen"], unkeyed: ["reference"] },
   normalize: { version: 1, outputs: ["corpus"] },
   transliterate: { version: 1, outputs: ["corpus"] },
-  filter: { version: 1, outputs: ["corpus", "dropped"] },
+  filter: { version: 1, outputs: ["corpus", "dropped"], unkeyed: ["custom"] },
   split: { version: 1, outputs: ["train", "dev", "test", "dropped"] },
   exclude: { version: 1, outputs: ["corpus", "dropped"] },
   sample: { version: 1, outputs: ["corpus", "dropped"] },
