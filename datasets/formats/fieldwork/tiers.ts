@@ -1,0 +1,63 @@
+// What ELAN, FLEx and Toolbox files have in common: tiers of annotations that depend on one another.
+
+export interface Span {
+  /** In milliseconds. */
+  start: number;
+  end: number;
+}
+
+export interface Annotation {
+  text: string;
+  /** Its id, or its line. */
+  place: string;
+  parent?: Annotation;
+  /** These three are the parent's where the annotation has none of its own. */
+  span?: Span;
+  speaker?: string;
+  document?: string;
+}
+
+export interface Tier {
+  name: string;
+  /** The name without the speaker's mark: the same for the tiers that do one job for different speakers. */
+  job: string;
+  type?: string;
+  /** The language that the file declares for it. */
+  language?: string;
+  speaker?: string;
+  parent?: Tier;
+  /** Whether several of its annotations may share one parent. */
+  subdivides?: boolean;
+  /** Whether its annotations have times of their own. */
+  timed?: boolean;
+  /** Given where the format defines it, and otherwise told from names. */
+  role?: Role;
+  /** In reading order. */
+  annotations: Annotation[];
+}
+
+/** `words` is a transcription cut into words. `other` is never a side of a corpus: titles, ids, glosses, notes. */
+export type Role = "transcription" | "words" | "phonetic" | "translation" | "unknown" | "other";
+
+/** A tier or an annotation, then its parent, and so on. */
+export function lineage<Node extends { parent?: Node }>(node: Node): Node[] {
+  return node.parent ? [node, ...lineage(node.parent)] : [node];
+}
+
+export const commonAncestor = (a: Tier, b: Tier) => lineage(a).find((tier) => lineage(b).includes(tier));
+
+export const textsOf = (tier: Tier) => tier.annotations.map(({ text }) => text).filter(Boolean);
+
+export const hasText = (tier: Tier) => tier.annotations.some(({ text }) => text !== "");
+
+/** Line breaks and the spaces that line up interlinear columns are layout, not text. */
+export const tidy = (text: string) => text.replace(/[ \t\r\n]+/g, " ").trim();
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
