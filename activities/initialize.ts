@@ -1,13 +1,26 @@
 import { readRows } from "../datasets/corpus.ts";
 import { loadDescription, saveDescription, shapeOfModel } from "../model/saved-model.ts";
 import { holdsOptimizer } from "../model/snapshot.ts";
-import { extendVocabulary, transferOptimizer, transferWeights } from "../model/transfer.ts";
+import { extendVocabulary, measureCoverage, transferOptimizer, transferWeights } from "../model/transfer.ts";
 import { checkFitsParent } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
+import { describeCharacter } from "../text/characters.ts";
+import type { Coverage } from "../text/subwords/coverage.ts";
 import { saveVocabulary, type Vocabulary } from "../text/subwords/vocabulary.ts";
 import type { Step } from "./step.ts";
 
 const countPieces = ({ source, target, shared }: Vocabulary) => source.size + (shared ? 0 : target.size);
+
+const LETTERS_SHOWN = 3;
+
+function describeCoverage({ covered, newLetters, piecesPerWord }: Coverage): string {
+  // Rounded down, so that 100% means all.
+  const text = `${Math.floor(1000 * covered) / 10}% of characters covered, ${piecesPerWord.toFixed(1)} pieces a word`;
+  if (newLetters.length === 0) return text;
+  const shown = newLetters.slice(0, LETTERS_SHOWN).map(({ letter }) => describeCharacter(letter));
+  const more = newLetters.length - shown.length;
+  return `${text}, new letters ${shown.join(" ")}${more > 0 ? ` and ${more} more` : ""}`;
+}
 
 export const initializeStep: Step<"initialize"> = {
   async run({ options, input, output }) {
@@ -16,7 +29,8 @@ export const initializeStep: Step<"initialize"> = {
     if (options.inherit && !holdsOptimizer(input("optimizer"))) {
       throw new UserError('a model\'s folder holds no optimiser. Name the parent as "RUN/STEP", or drop "inherit".');
     }
-    const vocabulary = await extendVocabulary(parent.vocabulary, readRows(input("corpus"), ["source", "target"]));
+    const coverage = await measureCoverage(parent.vocabulary, readRows(input("corpus"), ["source", "target"]));
+    const vocabulary = extendVocabulary(parent.vocabulary, coverage);
     const child = { ...parent, vocabulary };
     const from = (role: string) => ({ folder: input(role), shape: shapeOfModel(parent) });
     const to = (name: string) => ({ folder: output(name), shape: shapeOfModel(child) });
@@ -27,6 +41,7 @@ export const initializeStep: Step<"initialize"> = {
     if (options.inherit) transferOptimizer(from("optimizer"), to("optimizer"));
 
     const added = countPieces(vocabulary) - countPieces(parent.vocabulary);
-    return { text: added > 0 ? `the parent's weights; new letters: ${added}` : "the parent's weights", added };
+    const sides = Object.entries(coverage).map(([side, measured]) => `${side}: ${describeCoverage(measured)}`);
+    return { text: ["the parent's weights", ...sides].join("; "), added, coverage };
   },
 };

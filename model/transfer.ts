@@ -2,6 +2,7 @@
 import * as aten from "../tensor/aten.ts";
 import { scope } from "../tensor/scope.ts";
 import { NamedTensors } from "../tensor/weights.ts";
+import { type Coverage, CoverageMeter } from "../text/subwords/coverage.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
 import { Adam } from "./adam.ts";
 import type { TextPair } from "./batch.ts";
@@ -10,14 +11,22 @@ import { loadWeights } from "./saved-model.ts";
 import { loadOptimizer, saveOptimizer, saveWeights } from "./snapshot.ts";
 import { type ModelShape, weightSpecs } from "./transformer.ts";
 
-export async function extendVocabulary(parent: Vocabulary, text: AsyncIterable<TextPair[]>): Promise<Vocabulary> {
-  const missing = { source: new Set<string>(), target: new Set<string>() };
+export type SideCoverage = Record<"source" | "target", Coverage>;
+
+export async function measureCoverage(parent: Vocabulary, text: AsyncIterable<TextPair[]>): Promise<SideCoverage> {
+  const [source, target] = [new CoverageMeter(parent.source), new CoverageMeter(parent.target)];
   for await (const pairs of text) {
-    for (const side of ["source", "target"] as const) {
-      for (const pair of pairs)
-        for (const letter of parent[side].missingCharacters(pair[side])) missing[side].add(letter);
+    for (const pair of pairs) {
+      source.add(pair.source);
+      target.add(pair.target);
     }
   }
+  return { source: source.result(), target: target.result() };
+}
+
+export function extendVocabulary(parent: Vocabulary, coverage: SideCoverage): Vocabulary {
+  const lettersOf = ({ newLetters }: Coverage) => newLetters.map(({ letter }) => letter);
+  const missing = { source: lettersOf(coverage.source), target: lettersOf(coverage.target) };
   if (!parent.shared) {
     return {
       source: parent.source.extend(missing.source),

@@ -4,7 +4,7 @@ import type { CompiledStage } from "./stage.ts";
 import { compileTransliterator } from "./transliterate/transliterator.ts";
 
 export function compileStage(stage: TextStage): CompiledStage {
-  return stage.kind === "normalize" ? compileNormalizer(stage.language, stage.rules) : compileTransliterator(stage.scheme);
+  return stage.kind === "normalize" ? compileNormalizer(stage.language, stage.rules) : compileTransliterator(stage);
 }
 
 /** Turns original text into working text. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { subwordsStep } from "../../activities/subwords.ts";
+import { readShare, subwordsStep } from "../../activities/subwords.ts";
 import { subwordsSchema } from "../../plan/steps/subwords.ts";
 import { seededRandom } from "../../tensor/random.ts";
 import { CorpusSample } from "../../text/subwords/sample.ts";
@@ -49,4 +49,36 @@ test("a sample is bounded and even, and still has every character", () => {
   expect(sample.size).toBeLessThanOrEqual(1000);
   expect(sample.words(["source"]).get("old") / sample.size).toBeCloseTo(0.5, 1);
   expect([...sample.characters(["target"])]).toHaveLength(20_000);
+});
+
+test("monolingual text adds to the side that it is given for, and tags are kept", async () => {
+  const inputs = {
+    corpora: [await repeated(1, "a", "b")],
+    sourceTexts: [await repeated(1, "s", "")],
+    targetTexts: [await repeated(1, "t", "")],
+  };
+  const { source, target } = await learn([], { shared: false, tags: ["<2x>"] }, { inputs });
+  expect(source.learnt).toEqual(["<2x>", "▁", "a", "s"]);
+  expect(target.learnt).toEqual(["<2x>", "▁", "b", "t"]);
+});
+
+test("the summary counts the characters that found no room", async () => {
+  const letters = String.fromCodePoint(...Array.from({ length: 100 }, (_, index) => 0x4e00 + index));
+  const { summary } = await learn([await repeated(1, letters, letters)], { size: 300 });
+  expect(summary.text).toBe("300 shared pieces; no room for 60 rare characters, spelt in bytes");
+});
+
+test("a share of a corpus is even, even where its rows alternate, and follows the seed", async () => {
+  const folder = await makeCorpus(Array.from({ length: 2000 }, (_, row) => [`${row}`, "x"]));
+  async function read(seed) {
+    const rows = [];
+    for await (const pairs of readShare({ folder, columns: "source" }, 0.1, seed))
+      rows.push(...pairs.map(({ source }) => Number(source)));
+    return rows;
+  }
+  const rows = await read(1);
+  expect(Math.abs(rows.length - 200)).toBeLessThan(5);
+  expect(Math.abs(rows.filter((row) => row < 1000 && row % 2 === 0).length - 50)).toBeLessThan(5);
+  expect(await read(1)).toEqual(rows);
+  expect(await read(2)).not.toEqual(rows);
 });

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { compileStage } from "../../text/pipeline.ts";
 import { LETTERS } from "../../text/transliterate/perso-arabic-letters.ts";
 
-const transliterator = () => compileStage({ kind: "transliterate", scheme: "standard" });
+const transliterator = (scheme = "standard", table = undefined) =>
+  compileStage({ kind: "transliterate", scheme, table });
 const romanize = transliterator().apply;
 
 test.each([
@@ -56,8 +57,12 @@ test("Perso-Arabic is romanised one to one, in every context", () => {
 
 test("unmapped letters pass through and are counted", () => {
   const stage = transliterator();
-  expect(stage.apply("ڙاڙ я kʰá ❤️")).toBe("ڙāڙ я kʰá ❤️");
-  expect(stage.counts()).toEqual({ "unmapped U+0699": 2, "unmapped U+044F": 1 });
+  expect(stage.apply("ڙاڙ я kʰá स़ ❤️")).toBe("ڙāڙ я kʰá s\u093ca ❤️");
+  expect(stage.counts()).toEqual({
+    "unmapped ڙ (U+0699)": 2,
+    "unmapped я (U+044F)": 1,
+    "unmapped ◌\u093c (U+093C)": 1,
+  });
 });
 
 test("joiners survive, and do not bring back the inherent vowel", () => {
@@ -67,4 +72,53 @@ test("joiners survive, and do not bring back the inherent vowel", () => {
 test("text in other scripts is unchanged", () => {
   const texts = fc.string({ unit: "grapheme" }).map((text) => text.normalize("NFC").replace(/[\u0600-\u097f]/g, ""));
   fc.assert(fc.property(texts, (text) => romanize(`क ${text}`) === `ka ${text}`.normalize("NFC")));
+});
+
+const shared = transliterator("shared").apply;
+
+test.each([
+  ["किताब", "کِتاب", "ktāb"],
+  ["ज़रूरत", "ضرورت", "jrvrt"],
+  ["खबर", "خبر", "kʰbr"],
+  ["अच्छा", "اچھا", "acʰā"],
+  ["कमरा", "کمرہ", "kmrā"],
+  ["औरत", "عورت", "avrt"],
+  ["आम", "عام", "ām"],
+  ["इस एक", "اس ایک", "as ayk"],
+  ["में नहीं", "میں نہیں", "myn nhyn"],
+  ["नंबर", "نمبر", "nmbr"],
+  ["लिए लिये", "لئے لیے", "lyē lyē"],
+  ["गई हुआ हुए", "گئی ہوا ہوئے", "gyī hvā hvyē"],
+  ["का की के कि", "کا کی کے کہ", "kā kī kē kh"],
+  ["फ़ौरन शुरू", "فوراً شروع", "pʰvrn śrv"],
+  ["११२२।", "۱۱۲۲۔", "1122."],
+])("the shared scheme spells both %s and %s as %s", (hindi, urdu, expected) => {
+  expect([shared(hindi), shared(urdu)]).toEqual([expected, expected]);
+});
+
+test("the shared scheme knows every letter that the standard one does, and leaves Latin alone", () => {
+  const stage = transliterator("shared");
+  const known = Array.from({ length: 0x380 }, (_, index) => String.fromCharCode(0x600 + index)).filter(
+    (letter) => !romanize(letter).includes(letter),
+  );
+  for (const letter of known) stage.apply(`${letter} ب${letter}ب ب${letter}`);
+  expect(known.length).toBeGreaterThan(200);
+  expect(stage.counts()).toEqual({});
+  expect(shared("book kʰaa")).toBe("book kʰaa");
+});
+
+test("a table alone takes the longest match, once, in any normal form, and may write any script", () => {
+  const stage = transliterator("none", { s: "с", sh: "ш", shch: "щ", ш: "x", "e\u0301": "э", "'": "", "😀": ":)" });
+  expect(stage.apply("shchsh shc s'é e\u0301 😀😁 ш क")).toBe("щш шc сэ э :)😁 x क");
+  expect(stage.counts()).toEqual({ "unmapped क (U+0915)": 1 });
+});
+
+test.each(["standard", "shared"])("a table comes before the %s scheme, and its letters divide no word", (scheme) => {
+  const stage = transliterator(scheme, { ڙ: "ṛ", ٿ: "تھ" });
+  expect(stage.apply("پڙا ٿا")).toBe(scheme === "shared" ? "pṛā tʰā" : "pṛā thā");
+  expect(stage.counts()).toEqual({});
+});
+
+test("a long text is romanised whole", () => {
+  expect(romanize("का ".repeat(3000))).toBe("kā ".repeat(3000));
 });

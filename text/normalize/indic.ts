@@ -1,6 +1,8 @@
 // The behaviour of the Indic NLP Library's normalisers with their default settings, oddities included.
 import { scriptOf } from "../language.ts";
+import { matches } from "../triggers.ts";
 import { characterReplacer, each } from "./replace.ts";
+import { characterRule, type Rule } from "./rule.ts";
 
 const GENERAL = {
   ...each("\ufeff\ufffe\u2060\u00ad\u200c\u200d", () => ""),
@@ -29,4 +31,12 @@ export function indicNormalizer(language: string): (text: string) => string {
     const replaced = replaceCharacters(text).replaceAll("''", '"');
     return devanagari && replaced.includes(":") ? replaced.replace(COLON_AFTER_DEVANAGARI, `$1${VISARGA}`) : replaced;
   };
+}
+
+export function indicRule(language: string): Rule {
+  return characterRule(
+    indicNormalizer(language),
+    { after: matches(/'/), at: matches(/'/) },
+    { after: matches(/[\u0900-\u097f]/), at: matches(/:/) },
+  );
 }

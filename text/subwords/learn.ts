@@ -1,6 +1,7 @@
-import { UserError } from "../../plan/errors.ts";
+import { chooseAlphabet, weighCharacters } from "./alphabet.ts";
 import { type Chunk, PairCounts } from "./pairs.ts";
-import { canBePiece, FIRST_LEARNT_ID, SPACE_MARK } from "./pieces.ts";
+import { FIRST_LEARNT_ID, SPACE_MARK } from "./pieces.ts";
+import { tagSplitter } from "./tags.ts";
 import { Tokenizer } from "./tokenizer.ts";
 import { chunksOf, type WordCounts } from "./words.ts";
 
@@ -13,25 +14,23 @@ export interface WeightedText {
 /** In UTF-16 units. Without a limit, scripts with no spaces would spend pieces on whole repeated sentences. */
 const LONGEST_PIECE = 16;
 
+interface Extras {
+  /** Those of a larger text, of which the texts are a sample. */
+  characters?: Iterable<string>;
+  tags?: readonly string[];
+}
+
 /**
- * Learns at most `size` pieces, the reserved ones included. Each character of the texts, and of `moreCharacters`,
- * gets one. A pair seen only once is never merged, however heavy its text: no model could learn what it means.
+ * Learns at most `size` pieces, the reserved ones included. Each character gets one if all fit.
+ * A pair seen only once is never merged, however heavy its text: no model could learn what it means.
  */
-export function learnTokenizer(
-  texts: readonly WeightedText[],
-  size: number,
-  moreCharacters: Iterable<string> = [],
-): Tokenizer {
-  const chunks = countChunks(texts);
-  const characters = new Set(moreCharacters);
-  for (const { text } of chunks) for (const character of text) characters.add(character);
-  const pieces = [SPACE_MARK, ...[...characters].filter(canBePiece).sort()];
-  if (FIRST_LEARNT_ID + pieces.length > size) {
-    throw new UserError(
-      `"size" is ${size}, but the text has ${pieces.length} different characters, and ${FIRST_LEARNT_ID} pieces are ` +
-        `reserved. Raise it to more than ${FIRST_LEARNT_ID + pieces.length}.`,
-    );
-  }
+export function learnTokenizer(texts: readonly WeightedText[], size: number, extras: Extras = {}): Tokenizer {
+  const tags = [...new Set(extras.tags)];
+  const chunks = countChunks(texts, tagSplitter(tags));
+  const characters = weighCharacters(chunks, extras.characters ?? []);
+  for (const tag of tags) characters.delete(tag);
+  const pieces = [...tags, SPACE_MARK];
+  for (const character of chooseAlphabet(characters, size - FIRST_LEARNT_ID - pieces.length)) pieces.push(character);
 
   const symbolOf = new Map(pieces.map((piece, symbol) => [piece === SPACE_MARK ? " " : piece, symbol]));
   const pairs = new PairCounts(chunks, symbolOf, size);
@@ -46,14 +45,14 @@ export function learnTokenizer(
     pieces.push(piece);
     known.add(piece);
   }
-  return new Tokenizer(pieces);
+  return new Tokenizer(pieces, tags);
 }
 
-function countChunks(texts: readonly WeightedText[]): Chunk[] {
+function countChunks(texts: readonly WeightedText[], splitAtTags: (text: string) => string[]): Chunk[] {
   const chunks = new Map<string, Chunk>();
   for (const { words, weight = 1 } of texts) {
     for (const [word, count] of words) {
-      for (const text of chunksOf(word)) {
+      for (const text of splitAtTags(` ${word}`).flatMap((part, place) => (place % 2 === 0 ? chunksOf(part) : []))) {
         let chunk = chunks.get(text);
         if (chunk === undefined) {
           chunk = { text, occurrences: 0, weight: 0 };

@@ -5,26 +5,28 @@ import { Tokenizer } from "./tokenizer.ts";
 
 const MODEL = { piece: 1, trainer: 2, normalizer: 3 };
 const PIECE = { text: 1, score: 2, type: 3 };
-const PIECE_TYPE = { normal: 1, unknown: 2, control: 3, byte: 6 };
+const PIECE_TYPE = { normal: 1, unknown: 2, control: 3, userDefined: 4, byte: 6 };
 const TRAINER = { modelType: 3, size: 4, characterCoverage: 10, byteFallback: 35 };
 const NORMALIZER = { name: 1, addDummyPrefix: 3, removeExtraWhitespace: 4 };
 const BPE_MODEL_TYPE = 2;
 
 const { Varint, Bit32, LengthDelimited } = WireType;
 
-function pieceType(id: number): number {
+function pieceType(id: number, isTag: boolean): number {
+  if (isTag) return PIECE_TYPE.userDefined;
   if (id === UNKNOWN_ID) return PIECE_TYPE.unknown;
   if (id < FIRST_BYTE_ID) return PIECE_TYPE.control;
   return id < FIRST_LEARNT_ID ? PIECE_TYPE.byte : PIECE_TYPE.normal;
 }
 
 export function serializeModel(tokenizer: Tokenizer): Uint8Array {
+  const tags = new Set(tokenizer.tags);
   const writer = new BinaryWriter();
   for (let id = 0; id < tokenizer.size; id++) {
     writer.tag(MODEL.piece, LengthDelimited).fork();
     writer.tag(PIECE.text, LengthDelimited).string(tokenizer.piece(id));
     writer.tag(PIECE.score, Bit32).float(Math.min(0, FIRST_LEARNT_ID - id));
-    writer.tag(PIECE.type, Varint).int32(pieceType(id));
+    writer.tag(PIECE.type, Varint).int32(pieceType(id, tags.has(tokenizer.piece(id))));
     writer.join();
   }
   writer.tag(MODEL.trainer, LengthDelimited).fork();
@@ -40,23 +42,26 @@ export function serializeModel(tokenizer: Tokenizer): Uint8Array {
   return writer.join().finish();
 }
 
-function fieldsOf(message: Uint8Array, wanted: number): Uint8Array[] {
-  const fields: Uint8Array[] = [];
+function fieldsOf<Value>(message: Uint8Array, wanted: number, read: (reader: BinaryReader) => Value): Value[] {
+  const fields: Value[] = [];
   for (const reader = new BinaryReader(message); reader.pos < reader.len; ) {
     const [field, wireType] = reader.tag();
-    if (field === wanted) fields.push(reader.bytes());
+    if (field === wanted) fields.push(read(reader));
     else reader.skip(wireType, field);
   }
   return fields;
 }
 
 /** Buffer keeps a leading U+FEFF, which TextDecoder would drop. */
-const textsOf = (message: Uint8Array, field: number) => fieldsOf(message, field).map((t) => Buffer.from(t).toString());
+const textOf = (piece: Uint8Array) => fieldsOf(piece, PIECE.text, (reader) => Buffer.from(reader.bytes()).toString());
+
+const isTag = (piece: Uint8Array) =>
+  fieldsOf(piece, PIECE.type, (reader) => reader.int32())[0] === PIECE_TYPE.userDefined;
 
 /** Throws unless `serializeModel` could have written the file: other models would silently give other ids. */
 export function parseModel(model: Uint8Array): Tokenizer {
-  const pieces = fieldsOf(model, MODEL.piece).flatMap((piece) => textsOf(piece, PIECE.text));
-  const tokenizer = new Tokenizer(pieces.slice(FIRST_LEARNT_ID));
+  const learnt = fieldsOf(model, MODEL.piece, (reader) => reader.bytes()).slice(FIRST_LEARNT_ID);
+  const tokenizer = new Tokenizer(learnt.flatMap(textOf), learnt.filter(isTag).flatMap(textOf));
   if (Buffer.compare(serializeModel(tokenizer), model) !== 0) throw new Error("Not a model in Kunar's layout.");
   return tokenizer;
 }

@@ -12,7 +12,6 @@ const THINNING = 0.8;
 
 /** Reads a corpus of any size in bounded memory: it keeps every character, and an even sample of the pairs. */
 export class CorpusSample {
-  rows = 0;
   readonly #seen = { source: new Uint8Array(0x110000), target: new Uint8Array(0x110000) };
   readonly #maxLength: number;
   #kept: { pair: Pair; lot: number }[] = [];
@@ -30,7 +29,6 @@ export class CorpusSample {
 
   /** `lot` is a random number. The pairs with the lowest are kept. */
   add(pair: Pair, lot: number): void {
-    this.rows++;
     markCharacters(pair.source, this.#seen.source);
     markCharacters(pair.target, this.#seen.target);
     if (lot > this.#highestLot) return;

@@ -1,47 +1,64 @@
 import { Merger } from "./merge.ts";
 import { canBePiece, FIRST_BYTE_ID, FIRST_LEARNT_ID, RESERVED_PIECES, SPACE_MARK, UNKNOWN_ID } from "./pieces.ts";
+import { tagSplitter } from "./tags.ts";
+import { FIRST_HASH, hashWith, WordCache } from "./word-cache.ts";
 
 export { END_ID, START_ID, UNKNOWN_ID } from "./pieces.ts";
 
-const CACHED_WORDS = 200_000;
-/** Longer stretches without a space, as in Tibetan or Chinese, seldom come twice. */
-const LONGEST_CACHED_WORD = 32;
+const SPACE = 0x20;
 
 /** Byte-pair encoding that changes nothing: `decode(encode(text))` is `text`. */
 export class Tokenizer {
   readonly size: number;
   /** The pieces after the reserved ones. An earlier piece is merged first. */
   readonly learnt: readonly string[];
+  /** Those of them that stay whole wherever they stand, and join nothing. */
+  readonly tags: readonly string[];
+  readonly #ids: ReadonlyMap<string, number>;
   readonly #spaceId: number;
-  readonly #characterIds = new Map<number, number>();
+  /** By code point; 0 if it has no piece. */
+  readonly #characterIds = new Int32Array(0x110000);
   readonly #surfaces: string[];
+  readonly #splitAtTags: (text: string) => string[];
   readonly #merger: Merger;
-  readonly #cache = new Map<string, number[]>();
+  readonly #cache = new WordCache();
+  #spelling = new Int32Array(256);
 
-  constructor(learnt: readonly string[]) {
+  constructor(learnt: readonly string[], tags: readonly string[] = []) {
     if (!learnt.includes(SPACE_MARK)) throw new Error("A vocabulary needs a piece for the space.");
     this.learnt = learnt;
+    this.tags = tags;
     this.size = FIRST_LEARNT_ID + learnt.length;
-    this.#spaceId = FIRST_LEARNT_ID + learnt.indexOf(SPACE_MARK);
+    this.#ids = new Map(learnt.map((piece, index) => [piece, FIRST_LEARNT_ID + index]));
+    this.#spaceId = this.#ids.get(SPACE_MARK)!;
     this.#surfaces = learnt.map((piece) => piece.replaceAll(SPACE_MARK, " "));
-    this.#merger = new Merger(learnt);
-    learnt.forEach((piece, index) => {
+    this.#splitAtTags = tagSplitter(tags);
+    this.#merger = new Merger(this.#ids);
+    for (const [piece, id] of this.#ids) {
       const point = piece.codePointAt(0)!;
-      if (piece !== String.fromCodePoint(point) || !canBePiece(piece)) return;
-      this.#characterIds.set(point, FIRST_LEARNT_ID + index);
-    });
+      if (piece === String.fromCodePoint(point) && canBePiece(piece)) this.#characterIds[point] = id;
+    }
   }
 
   /** Adds no start or end mark. A character without a piece is spelt in bytes. */
   encode(text: string): number[] {
     const ids: number[] = [];
     if (text === "") return ids;
-    for (let start = 0; start <= text.length; ) {
-      const space = text.indexOf(" ", start);
-      const end = space < 0 ? text.length : space;
-      const wordIds = this.#encodeWord(text.slice(start, end));
-      for (let index = 0; index < wordIds.length; index++) ids.push(wordIds[index]!);
+    let start = 0;
+    let hash = FIRST_HASH;
+    for (let end = 0; end <= text.length; end++) {
+      const unit = end < text.length ? text.charCodeAt(end) : SPACE;
+      if (unit !== SPACE) {
+        hash = hashWith(hash, unit);
+        continue;
+      }
+      if (!this.#cache.recall(text, start, end, hash, ids)) {
+        const firstId = ids.length;
+        this.#appendWord(text.slice(start, end), ids);
+        this.#cache.remember(text, start, end, hash, ids, firstId);
+      }
       start = end + 1;
+      hash = FIRST_HASH;
     }
     return ids;
   }
@@ -49,8 +66,10 @@ export class Tokenizer {
   /** BPE-dropout: passes over each merge with probability `rate`. `random` gives numbers from 0 up to 1. */
   encodeWithDropout(text: string, rate: number, random: () => number): number[] {
     if (rate === 0 || text === "") return this.encode(text);
+    const ids: number[] = [];
     const skip = () => random() < rate;
-    return text.split(" ").flatMap((word) => this.#merger.merge(this.#spell(word), skip));
+    for (const word of text.split(" ")) this.#appendWord(word, ids, skip);
+    return ids;
   }
 
   /** Takes any ids. Marks and ids out of range give nothing, and bytes that are no UTF-8 give U+FFFD. */
@@ -74,41 +93,49 @@ export class Tokenizer {
     return RESERVED_PIECES[id] ?? this.learnt[id - FIRST_LEARNT_ID] ?? RESERVED_PIECES[UNKNOWN_ID]!;
   }
 
+  outsideTags(text: string): string[] {
+    return this.#splitAtTags(text).filter((_, place) => place % 2 === 0);
+  }
+
   /** The distinct characters of `text` that `extend` would give a piece. */
   missingCharacters(text: string): string[] {
-    const missing = new Set<string>();
-    for (const character of text) {
-      if (!this.#characterIds.has(character.codePointAt(0)!) && canBePiece(character)) missing.add(character);
-    }
-    return [...missing];
+    return [...new Set(text)].filter(
+      (character) => !this.#characterIds[character.codePointAt(0)!] && canBePiece(character),
+    );
   }
 
   /** Appends a piece for each new character, in the same order however they are given. Old ids keep their meaning. */
   extend(characters: Iterable<string>): Tokenizer {
     const missing = new Set(Array.from(characters).flatMap((character) => this.missingCharacters(character)));
-    return new Tokenizer([...this.learnt, ...[...missing].sort()]);
+    return new Tokenizer([...this.learnt, ...[...missing].sort()], this.tags);
   }
 
-  #encodeWord(word: string): number[] {
-    if (word.length > LONGEST_CACHED_WORD) return this.#merger.merge(this.#spell(word));
-    let ids = this.#cache.get(word);
-    if (ids === undefined) {
-      ids = this.#merger.merge(this.#spell(word));
-      if (this.#cache.size === CACHED_WORDS) this.#cache.clear();
-      this.#cache.set(word, ids);
+  #appendWord(word: string, ids: number[], skip?: () => boolean): void {
+    const parts = this.#splitAtTags(word);
+    for (let place = 0; place < parts.length; place++) {
+      if (place % 2 === 1) ids.push(this.#ids.get(parts[place]!)!);
+      else {
+        const spelt = this.#spell(parts[place]!, place === 0);
+        const merged = this.#merger.merge(this.#spelling, spelt, skip);
+        for (let index = 0; index < merged; index++) ids.push(this.#spelling[index]!);
+      }
     }
-    return ids;
   }
 
-  #spell(word: string): number[] {
-    const ids = [this.#spaceId];
-    for (let index = 0; index < word.length; index++) {
-      const point = word.codePointAt(index)!;
+  /** Returns the length of the spelling. */
+  #spell(text: string, afterSpace: boolean): number {
+    // A UTF-16 unit takes at most three bytes.
+    if (this.#spelling.length <= 3 * text.length) this.#spelling = new Int32Array(6 * text.length);
+    const spelling = this.#spelling;
+    let length = 0;
+    if (afterSpace) spelling[length++] = this.#spaceId;
+    for (let index = 0; index < text.length; index++) {
+      const point = text.codePointAt(index)!;
       if (point > 0xffff) index++;
-      const id = this.#characterIds.get(point);
-      if (id !== undefined) ids.push(id);
-      else for (const byte of Buffer.from(String.fromCodePoint(point))) ids.push(FIRST_BYTE_ID + byte);
+      const id = this.#characterIds[point]!;
+      if (id !== 0) spelling[length++] = id;
+      else for (const byte of Buffer.from(String.fromCodePoint(point))) spelling[length++] = FIRST_BYTE_ID + byte;
     }
-    return ids;
+    return length;
   }
 }

@@ -13,7 +13,7 @@ const ATTACHED = String.raw`\p{M}\u200c\u200d`;
 const LETTER = String.raw`\p{L}\u0f0b\u0f0c`;
 const CHUNK = new RegExp(String.raw` ?(?:[${LETTER}${ATTACHED}]+|[\p{N}${ATTACHED}]+|[^${LETTER}\p{N} ]+)`, "gu");
 
-/** Cuts a word, with the space before it, into runs of letters, digits or other signs. No piece spans two. */
-export function chunksOf(word: string): string[] {
-  return ` ${word}`.match(CHUNK) ?? [];
+/** Cuts text into runs of letters, digits or other signs, each with any space before it. No piece spans two. */
+export function chunksOf(text: string): string[] {
+  return text.match(CHUNK) ?? [];
 }

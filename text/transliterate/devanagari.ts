@@ -1,5 +1,6 @@
 // ISO 15919, with its strict nasalisation option: anusvara is always ṁ.
-import { digitsFrom, row, tableOf } from "./table.ts";
+import { digitsFrom, row, tableOf, unitAt } from "./table.ts";
+import { TextBuffer } from "./text-buffer.ts";
 
 const CONSONANTS = tableOf({
   ...row("कखगघङ", "k kh g gh ṅ"),
@@ -44,29 +45,34 @@ const ASPIRABLE = /^[kgcjṭḍtdpbṛ]$/;
 const formsDiphthong = (code: number) => code === SHORT_I || code === SHORT_U;
 const isJoiner = (code: number) => code === 0x200c || code === 0x200d;
 
+const latin = new TextBuffer();
+
 /** Takes NFC text. */
 export function romanizeDevanagari(text: string): string {
-  let latin = "";
   for (let index = 0; index < text.length; ) {
     const code = text.charCodeAt(index++);
     let consonant = CONSONANTS[code];
     if (consonant === undefined) {
-      latin += OTHERS[code] ?? VOWEL_SIGNS[code] ?? text[index - 1];
-      if (code === SHORT_A && formsDiphthong(text.charCodeAt(index))) latin += ":";
+      const spelling = OTHERS[code] ?? VOWEL_SIGNS[code];
+      if (spelling === undefined) latin.addUnit(code);
+      else latin.add(spelling);
+      if (code === SHORT_A && formsDiphthong(unitAt(text, index))) latin.add(":");
       continue;
     }
     // A nukta that the standard does not know passes through, as a joiner does.
     let attached = "";
-    for (let next = text.charCodeAt(index); next === NUKTA || isJoiner(next); next = text.charCodeAt(++index)) {
+    for (let next = unitAt(text, index); next === NUKTA || isJoiner(next); next = unitAt(text, ++index)) {
       if (next === NUKTA && BEFORE_NUKTA[code]) consonant = BEFORE_NUKTA[code];
       else attached += text[index];
     }
-    const sign = index < text.length ? VOWEL_SIGNS[text.charCodeAt(index)] : undefined;
+    const sign = VOWEL_SIGNS[unitAt(text, index)];
     if (sign !== undefined) index++;
-    latin += consonant + attached + (sign ?? "a");
-    if (wouldReadAsOne(consonant, sign, text.charCodeAt(index))) latin += ":";
+    latin.add(consonant);
+    latin.add(attached);
+    latin.add(sign ?? "a");
+    if (wouldReadAsOne(consonant, sign, unitAt(text, index))) latin.add(":");
   }
-  return latin;
+  return latin.take();
 }
 
 /** The standard puts a colon between a + i, a + u or k + h, to tell them from the single letters ai, au and kh. */

@@ -1,6 +1,7 @@
 import { TATWEEL, URDU_LETTERS } from "../normalize/arabic.ts";
 import { LETTERS, SIGNS } from "./perso-arabic-letters.ts";
-import { tableOf } from "./table.ts";
+import { tableOf, unitAt } from "./table.ts";
+import { TextBuffer } from "./text-buffer.ts";
 
 const variants = Object.entries(URDU_LETTERS).map(([variant, letter]) => [variant, LETTERS[letter]]);
 const LETTER_TABLE = tableOf({ ...LETTERS, ...Object.fromEntries(variants) });
@@ -30,17 +31,20 @@ function inContext(previous: string | undefined, letter: string, next: string | 
   }
 }
 
+const latin = new TextBuffer();
+
 /** Takes NFC text. Vowels that are not written are not supplied. */
-export function romanizePersoArabic(written: string): string {
+export function romanizePersoArabic(written: string, ownLetters: ReadonlySet<number>): string {
   const text = written.replaceAll(TATWEEL, "");
-  let latin = "";
   let previous: string | undefined;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
     const letter = LETTER_TABLE[code];
-    const next = index + 1 < text.length ? LETTER_TABLE[text.charCodeAt(index + 1)] : undefined;
-    latin += letter === undefined ? (OTHERS[code] ?? text[index]) : inContext(previous, letter, next);
-    previous = letter ?? (isUnmappedLetter(code) ? text[index] : undefined);
+    const spelling =
+      letter === undefined ? OTHERS[code] : inContext(previous, letter, LETTER_TABLE[unitAt(text, index + 1)]);
+    if (spelling === undefined) latin.addUnit(code);
+    else latin.add(spelling);
+    previous = letter ?? (isUnmappedLetter(code) || ownLetters.has(code) ? text[index] : undefined);
   }
-  return latin;
+  return latin.take();
 }

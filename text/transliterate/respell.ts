@@ -19,19 +19,19 @@ const AT_END = 2;
 const PLACES = [0, AT_START, AT_END, AT_START + AT_END];
 
 interface Options {
-  /** Whether a UTF-16 unit continues a word. */
-  isLetter?: (unit: number) => boolean;
+  /** 1 for each UTF-16 unit that words are made of. */
+  inWords?: Uint8Array;
   /** Write a letter once where the spellings give it twice in a row. */
   single?: boolean;
 }
 
 /** Rewrites in one pass from the left, longest match first. What matches nothing passes through. */
 export function respeller(spellings: readonly Spelling[], options: Options = {}): (text: string) => string {
-  const { isLetter = () => false, single = false } = options;
+  const { inWords = new Uint8Array(0x10000), single = false } = options;
   const roots = buildTrie(spellings);
   const output = new TextBuffer();
   const letterAt = (text: string, index: number) =>
-    index >= 0 && index < text.length && isLetter(text.charCodeAt(index));
+    index >= 0 && index < text.length && inWords[text.charCodeAt(index)] === 1;
 
   return (text) => {
     let previous = -1;
@@ -52,10 +52,11 @@ export function respeller(spellings: readonly Spelling[], options: Options = {})
         previous = -1;
         continue;
       }
+      const collapses = single && letterAt(text, index - 1);
       for (let at = 0; at < spelling.length; at++) {
         const unit = spelling.charCodeAt(at);
         if (unit !== previous) output.addUnit(unit);
-        previous = single && letterAt(text, index - 1) ? unit : -1;
+        previous = collapses ? unit : -1;
       }
     }
     return output.take();

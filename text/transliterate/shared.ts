@@ -39,12 +39,14 @@ const SPELLINGS: [latin: string, devanagari: string, persoArabic: string][] = [
   ["gy", "ज्ञ", ""],
   ["mb", "\u0902ब", "نب"],
   ["mp", "\u0902प", ""],
+  ["nb", "", "نب$"],
+  ["sṭ", "", "^اسٹ"],
   ["nh", "", "نھ"],
   ["mh", "", "مھ"],
 
   // Within a word, one letter serves for y, ī, ē and ai, and one for v, ū, ō and au.
   ["", "अ \u093f \u0941 \u0946 \u094a \u094d \u0903", "ء ٴ"],
-  ["ā", "आ ऑ \u093e \u0949", "ا آ أ ٱ ٲ ع \u0670 ی\u0670"],
+  ["ā", "आ ऑ ॲ \u093e \u0949", "ا آ أ ٱ ٲ ع \u0670 ی\u0670"],
   ["y", "य इ ई ए ऐ ऍ ऎ \u0940 \u0947 \u0948 \u0945", "ی ے ئ ۓ ێ ۍ ؠ إ ٳ"],
   ["v", "व उ ऊ ओ औ ऒ \u0942 \u094b \u094c", "و ؤ ۆ ۄ ئو"],
   ["yā", "\u093fआ", ""],
@@ -62,7 +64,7 @@ const SPELLINGS: [latin: string, devanagari: string, persoArabic: string][] = [
   // At the end of a word short vowels are written as long ones, ī and ē differ, and h mostly stands for ā.
   ["ī", "\u0940$ \u093f$", "ی$"],
   ["ē", "\u0947$ \u0948$", "ے$"],
-  ["v", "\u0941$", ""],
+  ["v", "\u0941$", "وع$"],
   ["yī", "ई$ इ$", ""],
   ["yē", "ए$", "ۓ$"],
   ["vyī", "\u0941ई$", ""],
@@ -71,6 +73,7 @@ const SPELLINGS: [latin: string, devanagari: string, persoArabic: string][] = [
   ["āh", "\u093eह$", "اہ$ اح$"],
 
   // Very common words that the rules would part, or confuse with others.
+  ["aī", "^ई$", ""],
   ["aē", "^ए$ ^ऐ$", ""],
   ["kh", "^कि$ ^कह$", "^کہ$"],
   ["nh", "^न$", "^نہ$"],
@@ -84,23 +87,29 @@ const JOINERS = "\u200c\u200d";
 const ARABIC_MARKS =
   "\u064c\u064d\u064e\u064f\u0650\u0651\u0652\u0653\u0654\u0655\u0656\u0657\u0658\u065a\u065b\u065f\u06e1\u06ea\u06ed";
 
+/** Blessings and the mark of a pen name, which stand above a name and are no part of its spelling. */
+const HONORIFICS = "\u0610\u0611\u0612\u0613\u0614";
+
 /** These go first, so that they hide neither the end of a word nor a pair of letters. */
-const simplify = characterReplacer({ ...URDU_LETTERS, ...each(NUKTA + JOINERS + ARABIC_MARKS + TATWEEL, () => "") });
+const simplify = characterReplacer({
+  ...URDU_LETTERS,
+  ...each(NUKTA + JOINERS + ARABIC_MARKS + HONORIFICS + TATWEEL, () => ""),
+});
 
 function parseSpelling(pattern: string, to: string): Spelling {
   return { from: pattern.replace(/[$^]/g, ""), to, atStart: pattern.startsWith("^"), atEnd: pattern.endsWith("$") };
 }
 
 /** The result takes NFC text. */
-export function sharedRomanizer(): (text: string) => string {
+export function sharedRomanizer(ownLetters: ReadonlySet<number>): (text: string) => string {
   const letters = SPELLINGS.flatMap(([latin, ...scripts]) =>
     (scripts.join(" ").match(/\S+/g) ?? []).map((pattern) => parseSpelling(pattern, latin)),
   );
   const signs = Object.entries({ ...DEVANAGARI_SIGNS, ...PERSO_ARABIC_SIGNS }).map(([from, to]) => ({ from, to }));
-  const inWords = Uint8Array.from({ length: 0x0980 }, (_, unit) =>
-    Number(unit >= 0x0620 && /[\p{L}\p{M}]/u.test(String.fromCharCode(unit))),
-  );
-  const isLetter = (unit: number) => unit < inWords.length && inWords[unit] === 1;
-  const respell = respeller([...letters, ...signs], { isLetter, single: true });
+  const inWords = new Uint8Array(0x10000);
+  for (let unit = 0x0620; unit < 0x0980; unit++)
+    inWords[unit] = Number(/[\p{L}\p{M}]/u.test(String.fromCharCode(unit)));
+  for (const unit of ownLetters) inWords[unit] = 1;
+  const respell = respeller([...letters, ...signs], { inWords, single: true });
   return (text) => respell(simplify(text));
 }

@@ -18,3 +18,6 @@ export function row(letters: string, spellings: string): Record<string, string> 
 export function digitsFrom(zero: number): Record<string, string> {
   return Object.fromEntries(Array.from({ length: 10 }, (_, value) => [String.fromCharCode(zero + value), `${value}`]));
 }
+
+/** 0 after the end, because the NaN of `charCodeAt` slows down the whole loop around it. */
+export const unitAt = (text: string, index: number) => (index < text.length ? text.charCodeAt(index) : 0);
