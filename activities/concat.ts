@@ -1,12 +1,25 @@
-import { countRows, linkParts, listParts } from "../datasets/corpus.ts";
+import { join } from "node:path";
+import { countRows, linkShards, listParts, partName } from "../datasets/corpus.ts";
 import { countOf } from "../datasets/counts.ts";
-import type { Step } from "./step.ts";
+import { nameCorpus } from "../datasets/rewrite.ts";
+import type { Step, StepContext } from "./step.ts";
+
+const namedParts = ({ inputs, options }: StepContext<"concat">) =>
+  inputs("corpora").flatMap((corpus, index) =>
+    listParts(corpus).map((path) => ({ path, name: options.names[index]! })),
+  );
 
 export const concatStep: Step<"concat"> = {
-  async run(context) {
-    const corpus = context.output("corpus");
-    linkParts(context.inputs("corpora").flatMap(listParts), corpus);
-    const rows = await countRows(corpus);
+  countShards: async (context) => namedParts(context).length,
+
+  runShard(context, shard, folder) {
+    const { path, name } = namedParts(context)[shard]!;
+    return nameCorpus(path, name, join(folder, partName(0)));
+  },
+
+  async finish({ output }, folders) {
+    linkShards(folders, partName(0), output("corpus"));
+    const rows = await countRows(output("corpus"));
     return { text: countOf(rows, "row"), rows };
   },
 };

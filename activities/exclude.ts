@@ -1,20 +1,25 @@
-import { listParts } from "../datasets/corpus.ts";
+import { listParts, mapRows } from "../datasets/corpus.ts";
 import { dividePart, linkOutput, summarizeKept } from "../datasets/divide.ts";
-import { readTexts } from "../datasets/fold.ts";
+import { readTexts, textColumns } from "../datasets/fold.ts";
 import { HeldOut } from "../datasets/held-out.ts";
+import { rememberLast } from "./remember.ts";
 import type { Step } from "./step.ts";
+
+const rememberHeldOut = rememberLast<HeldOut>();
+const dropped = { reason: "held-out" };
 
 export const excludeStep: Step<"exclude"> = {
   countShards: async (context) => listParts(context.input("corpus")).length,
 
   async runShard(context, shard, folder) {
     const part = listParts(context.input("corpus"))[shard]!;
-    const heldOut = new HeldOut(await readTexts(context.inputs("heldOut")));
-    const verdicts = (await readTexts([part])).map((row) => (heldOut.isRepeatedBy(row) ? "held-out" : "corpus"));
+    const others = context.inputs("heldOut");
+    const heldOut = await rememberHeldOut(others.join(), async () => new HeldOut(await readTexts(others)));
+    const verdicts = await mapRows(part, textColumns, (row) => (heldOut.isRepeatedBy(row) ? dropped : "corpus"));
     await dividePart(part, verdicts, folder);
   },
 
-  finish(context, folders) {
+  async finish(context, folders) {
     for (const name of ["corpus", "dropped"] as const) linkOutput(folders, name, context.output(name));
     return summarizeKept(folders);
   },

@@ -8,11 +8,15 @@ export interface StepRequest {
   step: string;
   shards?: number;
   shard?: number;
+  /** The first shard of this one's round. */
+  roundStart?: number;
 }
 
 /** `shards` says that the step is not done yet, and into how many parts it divides. */
 export interface StepReply {
   shards?: number;
+  /** The first shard of each round after the first. */
+  roundStarts?: number[];
 }
 
 export interface Job extends StepRequest {

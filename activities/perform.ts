@@ -6,6 +6,7 @@ import { type StepKind, stepKinds } from "../plan/kinds.ts";
 import { outputFolder, publishArtifact } from "../store/artifacts.ts";
 import { checkpointFolders, newCheckpointFolder } from "../store/checkpoints.ts";
 import { publishFolder } from "../store/disk.ts";
+import { withDownloadFolder } from "../store/downloads.ts";
 import { storedFilePath } from "../store/files.ts";
 import { writeProgress } from "../store/progress.ts";
 import { stepResolver } from "../store/resolve.ts";
@@ -32,23 +33,26 @@ export async function performJob(
   if ("run" in step) return publish(await step.run(context));
 
   const sharedFolder = (shard: number) => store.path("shards", job.key, String(shard));
+  const finishedFolders = (count: number) => {
+    const folders = Array.from({ length: count }, (_, shard) => sharedFolder(shard));
+    const missing = folders.find((folder) => !existsSync(folder));
+    if (missing) throw new UserError(`${missing} was deleted while the step ran. Run: kunar resume`);
+    return folders;
+  };
   if (job.shard !== undefined) {
     const folder = madeFolder(job.folder, "shard");
-    await step.runShard(context, job.shard, folder);
+    await step.runShard(context, job.shard, folder, finishedFolders(job.roundStart ?? 0));
     await publishFolder(folder, sharedFolder(job.shard));
     return {};
   }
-  if (job.shards !== undefined) {
-    const folders = Array.from({ length: job.shards }, (_, shard) => sharedFolder(shard));
-    const missing = folders.find((folder) => !existsSync(folder));
-    if (missing) throw new UserError(`${missing} was deleted while the step ran. Run: kunar resume`);
-    return publish(await step.finish(context, folders));
-  }
+  if (job.shards !== undefined) return publish(await step.finish(context, finishedFolders(job.shards)));
 
-  const shards = await step.countShards(context);
-  if (shards > 1) return { shards };
-  const folders = shards === 1 ? [madeFolder(job.folder, "shard")] : [];
-  for (const folder of folders) await step.runShard(context, 0, folder);
+  const rounds = [await step.countShards(context)].flat();
+  const ends = rounds.map((_, round) => rounds.slice(0, round + 1).reduce((sum, shards) => sum + shards));
+  const shards = ends.pop()!;
+  if (Math.max(...rounds) > 1) return ends.length > 0 ? { shards, roundStarts: ends } : { shards };
+  const folders = Array.from({ length: shards }, (_, shard) => madeFolder(job.folder, `shard-${shard}`));
+  for (const [shard, folder] of folders.entries()) await step.runShard(context, shard, folder, folders.slice(0, shard));
   return publish(await step.finish(context, folders));
 }
 
@@ -90,6 +94,7 @@ function prepare(job: Job, signal: AbortSignal) {
       checkpoints ??= { earlier: checkpointFolders(store, recipe), own: newCheckpointFolder(store, recipe) };
       return checkpoints;
     },
+    withDownloadFolder: (url, use) => withDownloadFolder(store, url, signal, use),
     threads: job.threads,
     device: job.device,
     signal,

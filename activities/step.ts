@@ -1,5 +1,6 @@
 // What the code of one kind of step sees. Keys, leases, heartbeats and publishing belong to the wrapper around it.
 import type { StepKind, StepOptions } from "../plan/kinds.ts";
+import type { DownloadUse } from "../store/downloads.ts";
 
 export interface Progress {
   done: number;
@@ -38,6 +39,8 @@ export interface StepContext<Kind extends StepKind> {
   scratch: string;
   /** This attempt's own folder, and those of earlier attempts at steps that differ at most in their limits. */
   checkpoints: { own: string; earlier: string[] };
+  /** Lends the store's folder for what is fetched from an address. */
+  withDownloadFolder<Result>(url: string, use: DownloadUse<Result>): Promise<Result>;
   threads: number;
   /** "cpu" or a libtorch CUDA device such as "cuda:0". */
   device: string;
@@ -55,9 +58,10 @@ export interface WholeStep<Kind extends StepKind> {
 
 /** A step whose work divides. Shards may run side by side, and a finished one survives a crash. */
 export interface ShardedStep<Kind extends StepKind> {
-  countShards(context: StepContext<Kind>): Promise<number>;
-  /** Writes into `folder`, and not to the outputs. */
-  runShard(context: StepContext<Kind>, shard: number, folder: string): Promise<void>;
+  /** A list gives the shards of each round. They are numbered straight through, and a round waits for the one before. */
+  countShards(context: StepContext<Kind>): Promise<number | number[]>;
+  /** Writes into `folder`, and not to the outputs. `earlier` has the folders of all the rounds before its own. */
+  runShard(context: StepContext<Kind>, shard: number, folder: string, earlier: string[]): Promise<void>;
   /** Fills the outputs from the shards' folders, which it may link from but not change. */
   finish(context: StepContext<Kind>, folders: string[]): Promise<StepSummary>;
 }

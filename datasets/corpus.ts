@@ -1,7 +1,8 @@
 // A corpus is a folder of part-NNNNN.parquet files, read in that order. A part is the unit of work and of memory.
-import { constants, copyFileSync, existsSync, linkSync, readdirSync } from "node:fs";
+import { constants, copyFileSync, existsSync, linkSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Columns, countTableRows, type Rows, readTable, writeTable } from "./parquet.ts";
+import { type Columns, countTableRows, type Rows, writeTable } from "./parquet.ts";
+import { readColumns } from "./read-columns.ts";
 
 export interface Row extends Provenance {
   /** The working text, which normalisation and transliteration change. */
@@ -33,8 +34,8 @@ export interface DroppedRow extends Row {
 export const rowColumns = {
   source: "text",
   target: "text",
-  originalSource: "text",
-  originalTarget: "text",
+  originalSource: { sameAs: "source" },
+  originalTarget: { sameAs: "target" },
   origin: "text",
   corpus: "text",
   document: "text",
@@ -59,18 +60,41 @@ export function listParts(folder: string): string[] {
   return names.sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).map((name) => join(folder, name));
 }
 
-const partsOf = (folderOrPart: string) =>
-  folderOrPart.endsWith(".parquet") ? [folderOrPart] : listParts(folderOrPart);
+const partsOf = (folderOrPart: string) => (statSync(folderOrPart).isFile() ? [folderOrPart] : listParts(folderOrPart));
 
 export function countRows(folderOrPart: string): Promise<number> {
   return countTableRows(partsOf(folderOrPart));
 }
 
-export function readRows<Column extends keyof Row>(
+export const rowColumnNames = Object.keys(rowColumns) as (keyof Row)[];
+
+export function pickColumns(names: readonly (keyof Row)[]): Columns {
+  return Object.fromEntries(names.map((name) => [name, rowColumns[name]]));
+}
+
+export async function* readRows<Column extends keyof Row>(
   folderOrPart: string,
   columns: readonly Column[],
 ): AsyncGenerator<Pick<Row, Column>[]> {
-  return readTable(partsOf(folderOrPart), columns);
+  for (const part of partsOf(folderOrPart)) yield* readColumns<Pick<Row, Column>>(part, pickColumns(columns));
+}
+
+/** For corpora or parts that fit in memory. */
+export async function readAllRows<Column extends keyof Row>(paths: readonly string[], columns: readonly Column[]) {
+  const batches: Pick<Row, Column>[][] = [];
+  for (const path of paths) for await (const batch of readRows(path, columns)) batches.push(batch);
+  return batches.flat();
+}
+
+/** What `use` makes of each row of one part. */
+export async function mapRows<Column extends keyof Row, Result>(
+  part: string,
+  columns: readonly Column[],
+  use: (row: Pick<Row, Column>, index: number) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for await (const batch of readRows(part, columns)) for (const row of batch) results.push(use(row, results.length));
+  return results;
 }
 
 export function writePart(path: string, rows: Rows<Row>): Promise<void> {

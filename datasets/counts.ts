@@ -1,23 +1,28 @@
 // Tallies by name, which shards leave in their folders for the step's summary.
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { loadNote, saveNote } from "./notes.ts";
 
 export type Counts = Record<string, number>;
 
 export function addCounts(all: readonly Counts[]): Counts {
-  const total: Counts = {};
-  for (const [name, count] of all.flatMap(Object.entries)) total[name] = (total[name] ?? 0) + count;
-  return total;
+  const total = new Map<string, number>();
+  for (const [name, count] of all.flatMap(Object.entries)) total.set(name, (total.get(name) ?? 0) + count);
+  return Object.fromEntries(total);
 }
 
-export function saveCounts(folder: string, counts: Counts): Promise<void> {
-  return writeFile(join(folder, "counts.json"), JSON.stringify(counts));
+export function countEach(names: readonly (string | undefined)[]): Counts {
+  const counts = new Map<string, number>();
+  for (const name of names) if (name !== undefined) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return Object.fromEntries(counts);
+}
+
+export const sumOf = (counts: Counts) => Object.values(counts).reduce((sum, count) => sum + count, 0);
+
+export async function saveCounts(folder: string, counts: Counts): Promise<void> {
+  saveNote(folder, "counts", counts);
 }
 
 export async function loadCounts(folders: readonly string[]): Promise<Counts> {
-  const all: Counts[] = [];
-  for (const folder of folders) all.push(JSON.parse(await readFile(join(folder, "counts.json"), "utf8")));
-  return addCounts(all);
+  return addCounts(folders.map((folder) => loadNote<Counts>(folder, "counts")));
 }
 
 export const formatCount = (count: number) => count.toLocaleString("en-US");

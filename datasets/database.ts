@@ -5,21 +5,32 @@ export type Database = DuckDBConnection;
 
 export type Parameters = Record<string, DuckDBValue>;
 
-/** Work beyond the memory limit goes to `spillFolder`, which DuckDB makes and removes. "" is for queries that stream. */
-export async function openDatabase(spillFolder: string): Promise<{ database: Database; close(): void }> {
-  const instance = await DuckDBInstance.create(":memory:", {
+const createInstance = (spillFolder: string) =>
+  DuckDBInstance.create(":memory:", {
     // One thread keeps rows in order; shards are what runs side by side.
     threads: "1",
     memory_limit: "1GB",
     temp_directory: spillFolder,
+    enable_external_file_cache: "false",
     autoinstall_known_extensions: "false",
   });
+
+// Starting an instance takes longer than most queries on one part.
+let sharedInstance: Promise<DuckDBInstance> | undefined;
+
+/**
+ * Work beyond the memory limit goes to `spillFolder`, which DuckDB makes and removes. "" is for queries that stream or
+ * take one part. Those share an instance, so their tables must be temporary.
+ */
+export async function openDatabase(spillFolder: string): Promise<{ database: Database; close(): void }> {
+  if (!spillFolder) sharedInstance ??= createInstance("");
+  const instance = await (spillFolder ? createInstance(spillFolder) : sharedInstance!);
   const database = await instance.connect();
   return {
     database,
     close() {
       database.closeSync();
-      instance.closeSync();
+      if (spillFolder) instance.closeSync();
     },
   };
 }
@@ -52,5 +63,7 @@ export function fileList(paths: string | readonly string[]): DuckDBValue {
 }
 
 export async function copyToParquet(database: Database, query: string, path: string, parameters: Parameters = {}) {
-  await database.run(`COPY (${query}) TO $path (FORMAT parquet, COMPRESSION snappy)`, { ...parameters, path });
+  // Trying a dictionary on sentences doubles the time and saves nothing.
+  const format = "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 0";
+  await database.run(`COPY (${query}) TO $path (${format})`, { ...parameters, path });
 }

@@ -1,88 +1,75 @@
 // Every step that chooses rows gives each one a verdict and divides by it here, so no row can vanish.
-import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { listValue } from "@duckdb/node-api";
-import {
-  countRows,
-  linkShards,
-  listParts,
-  type Row,
-  rowColumns,
-  shardFiles,
-  shareFile,
-  writeCorpus,
-} from "./corpus.ts";
-import { type Counts, countOf, describeCounts, formatCount, loadCounts, saveCounts } from "./counts.ts";
+import { blobValue } from "@duckdb/node-api";
+import { linkShards, mapRows, readRows, rowColumnNames, shardFiles, shareFile, writeCorpus } from "./corpus.ts";
+import { addCounts, type Counts, countEach, countOf, describeCounts, formatCount, sumOf } from "./counts.ts";
 import { copyToParquet, fileList, parquetFiles, withDatabase } from "./database.ts";
-import type { Job } from "./job.ts";
-import { createTable, readTable } from "./parquet.ts";
+import { loadNote, saveNote } from "./notes.ts";
+import { createTable } from "./parquet.ts";
 
-const destinations = ["corpus", "train", "dev", "test"] as const;
+export type Destination = "corpus" | "train" | "dev" | "test";
 
-export type Destination = (typeof destinations)[number];
-
-export type Reason =
-  | "empty"
-  | "copied"
-  | "markup"
-  | "too-long"
-  | "length-ratio"
-  | "duplicate"
-  | "held-out"
-  | "repeats-dev"
-  | "repeats-test"
-  | "not-sampled";
-
-/** The output that a row goes to, or the reason for dropping it. */
-export type Verdict = Destination | Reason;
-
-const isDestination = (verdict: string) => (destinations as readonly string[]).includes(verdict);
+/** The output that a row goes to, or why it is dropped. A user's own reason may be spelt like an output. */
+export type Verdict = Destination | { reason: string };
 
 const fileOf = (output: Destination | "dropped") => `${output}.parquet`;
 
+interface PartTally {
+  kept: Counts;
+  reasons: Counts;
+  /** Rows by the corpus that they came in. */
+  before: Counts;
+  after: Counts;
+}
+
 /** Writes a file into `folder` for each output that gets rows. `verdicts` has one entry for each row of the part. */
 export async function dividePart(part: string, verdicts: readonly Verdict[], folder: string): Promise<void> {
-  const counts: Counts = {};
-  for (const verdict of verdicts) counts[verdict] = (counts[verdict] ?? 0) + 1;
-  await saveCounts(folder, counts);
-  const whole = destinations.find((destination) => counts[destination] === verdicts.length);
-  if (whole) return shareFile(part, join(folder, fileOf(whole)));
-
-  await withDatabase(join(folder, "spill"), async (database) => {
-    const rows = verdicts.map((reason) => ({ reason }));
-    await createTable(database, "verdicts", { reason: "text" }, rows);
-    const copy = (output: Destination | "dropped", columns: string, chosen: string[]) =>
-      copyToParquet(
-        database,
-        `SELECT ${columns} FROM ${parquetFiles} part POSITIONAL JOIN verdicts WHERE list_contains($chosen, reason)`,
-        join(folder, fileOf(output)),
-        { files: fileList(part), chosen: listValue(chosen) },
-      );
-    for (const destination of destinations) if (counts[destination]) await copy(destination, "part.*", [destination]);
-    const reasons = Object.keys(counts).filter((verdict) => !isDestination(verdict));
-    if (reasons.length > 0) await copy("dropped", "*", reasons);
+  const corpora = await mapRows(part, ["corpus"], ({ corpus }) => corpus);
+  if (corpora.length !== verdicts.length)
+    throw new Error(`Got ${verdicts.length} verdicts for ${corpora.length} rows.`);
+  const kept = countEach(verdicts.map((verdict) => (typeof verdict === "string" ? verdict : undefined)));
+  for (const [destination, rows] of Object.entries(kept) as [Destination, number][]) {
+    const path = join(folder, fileOf(destination));
+    if (rows === verdicts.length) shareFile(part, path);
+    else await copyRows(part, verdicts, destination, path);
+  }
+  const drops: Drop[] = [];
+  verdicts.forEach((verdict, row) => {
+    if (typeof verdict !== "string") drops.push({ row, reason: verdict.reason });
+  });
+  await dropRows(part, drops, folder);
+  saveNote<PartTally>(folder, "tally", {
+    kept,
+    reasons: countEach(drops.map(({ reason }) => reason)),
+    before: countEach(corpora),
+    after: countEach(corpora.filter((_, row) => typeof verdicts[row] === "string")),
   });
 }
 
-/** Divides each part in turn, and returns the folders. `first` is the position in the corpus of the part's first row. */
-export async function divideCorpus(
-  job: Job,
-  corpus: string,
-  judge: (part: { path: string; index: number; first: number }) => Promise<readonly Verdict[]>,
-): Promise<string[]> {
-  const total = await countRows(corpus);
-  const folders: string[] = [];
-  let first = 0;
-  for (const [index, path] of listParts(corpus).entries()) {
-    job.signal.throwIfAborted();
-    const verdicts = await judge({ path, index, first });
-    const folder = await mkdtemp(join(job.scratch, "part-"));
-    await dividePart(path, verdicts, folder);
-    folders.push(folder);
-    first += verdicts.length;
-    job.progress({ done: first, total, unit: "rows" });
-  }
-  return folders;
+function copyRows(part: string, verdicts: readonly Verdict[], destination: Destination, path: string): Promise<void> {
+  const chosen = new Uint8Array(Math.ceil(verdicts.length / 8));
+  verdicts.forEach((verdict, row) => {
+    if (verdict === destination) chosen[row >>> 3]! |= 0x80 >>> (row & 7);
+  });
+  const query = `FROM ${parquetFiles} WHERE get_bit($chosen::BIT, file_row_number::INTEGER)`;
+  const parameters = { files: fileList(part), chosen: blobValue(chosen) };
+  return withDatabase("", (database) => copyToParquet(database, query, path, parameters));
+}
+
+export interface Drop {
+  row: number;
+  reason: string;
+}
+
+/** Writes the part's share of the `dropped` output into `folder`. */
+export async function dropRows(part: string, drops: readonly Drop[], folder: string): Promise<void> {
+  if (drops.length === 0) return;
+  await withDatabase("", async (database) => {
+    await createTable(database, "drops", { row: "integer", reason: "text" }, drops);
+    const query = `
+      SELECT part.*, reason FROM ${parquetFiles} part JOIN drops ON part.file_row_number = drops.row ORDER BY drops.row`;
+    await copyToParquet(database, query, join(folder, fileOf("dropped")), { files: fileList(part) });
+  });
 }
 
 export function linkOutput(folders: readonly string[], name: Destination | "dropped", output: string): void {
@@ -91,33 +78,34 @@ export function linkOutput(folders: readonly string[], name: Destination | "drop
 
 /** For an output that takes a few rows from each part, and would otherwise be many tiny files. */
 export async function packOutput(folders: readonly string[], name: Destination, output: string): Promise<void> {
-  await writeCorpus(output, readTable<Row>(shardFiles(folders, fileOf(name)), rowColumns));
+  async function* batches() {
+    for (const file of shardFiles(folders, fileOf(name))) yield* readRows(file, rowColumnNames);
+  }
+  await writeCorpus(output, batches());
 }
 
-export interface Tally {
-  kept: Record<Destination, number>;
-  dropped: number;
-  reasons: Counts;
+/** What every such step says in its summary, and the rows in each output. */
+export function tally(folders: readonly string[]) {
+  const parts = folders.map((folder) => loadNote<PartTally>(folder, "tally"));
+  const total = (name: keyof PartTally) => addCounts(parts.map((part) => part[name]));
+  const [reasons, after] = [total("reasons"), new Map(Object.entries(total("after")))];
+  const corpora = Object.entries(total("before")).map(
+    ([name, before]) => [name, { before, after: after.get(name) ?? 0 }] as const,
+  );
+  return {
+    kept: { corpus: 0, train: 0, dev: 0, test: 0, ...total("kept") } satisfies Record<Destination, number>,
+    dropped: sumOf(reasons),
+    reasons,
+    ...(corpora.length > 0 && { byCorpus: Object.fromEntries(corpora) }),
+  };
 }
 
-export async function tally(folders: readonly string[]): Promise<Tally> {
-  const { corpus = 0, train = 0, dev = 0, test = 0, ...reasons } = await loadCounts(folders);
-  const dropped = Object.values(reasons).reduce((sum, count) => sum + count, 0);
-  return { kept: { corpus, train, dev, test }, dropped, reasons };
-}
-
-export function describeDropped({ dropped, reasons }: Tally): string {
+export function describeDropped({ dropped, reasons }: { dropped: number; reasons: Counts }): string {
   return dropped === 0 ? "none dropped" : `${formatCount(dropped)} dropped (${describeCounts(reasons)})`;
 }
 
 /** The summary of a step with one `corpus` output. */
-export async function summarizeKept(folders: readonly string[]) {
-  const counted = await tally(folders);
-  const { kept, dropped, reasons } = counted;
-  return {
-    text: `${countOf(kept.corpus, "row")} kept, ${describeDropped(counted)}`,
-    rows: kept.corpus,
-    dropped,
-    reasons,
-  };
+export function summarizeKept(folders: readonly string[]) {
+  const { kept, ...details } = tally(folders);
+  return { text: `${countOf(kept.corpus, "row")} kept, ${describeDropped(details)}`, rows: kept.corpus, ...details };
 }

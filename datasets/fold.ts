@@ -1,6 +1,7 @@
 // When two sentences count as the same, for keeping held-out text out of training.
-import { type Row, readRows } from "./corpus.ts";
+import { type Row, readAllRows } from "./corpus.ts";
 import { widen } from "./length.ts";
+import { Units } from "./units.ts";
 
 export const textColumns = ["source", "target", "originalSource", "originalTarget"] as const;
 
@@ -14,39 +15,61 @@ const foldCharacter = (character: string) =>
   ignored.test(character) ? "" : widen(character.toLowerCase().toUpperCase());
 
 // Looking characters up is several times faster than running Unicode expressions over each sentence.
-const foldedByCodePoint = new Array<string | undefined>(0x10000);
-const maxGrowth = 3;
-let units = new Uint16Array(0);
-let bytes = Buffer.from(units.buffer);
+const foldedByCodePoint = new Map<number, string>();
+/** For the characters met so far that fold to one unit, or to `nothing`. */
+const foldedByUnit = new Uint16Array(0x10000);
+const nothing = 1;
+const maxGrowth = 9;
+const folded = new Units();
+
+function foldSlowly(codePoint: number): string {
+  let text = foldedByCodePoint.get(codePoint);
+  if (text === undefined) {
+    text = foldCharacter(String.fromCodePoint(codePoint));
+    foldedByCodePoint.set(codePoint, text);
+    const isWhole = codePoint < 0xd800 || (codePoint > 0xdfff && codePoint <= 0xffff);
+    if (isWhole && text.length <= 1) foldedByUnit[codePoint] = text ? text.charCodeAt(0) : nothing;
+  }
+  return text;
+}
+
+/** `fold`, without making a string. The next call overwrites the result. */
+export function foldToUnits(text: string): Units {
+  const plain = text.normalize("NFKC");
+  const units = folded.reserve(plain.length * maxGrowth);
+  let length = 0;
+  for (let index = 0; index < plain.length; index++) {
+    const unit = foldedByUnit[plain.charCodeAt(index)]!;
+    if (unit !== 0) {
+      units[length] = unit;
+      length += +(unit !== nothing);
+      continue;
+    }
+    const codePoint = plain.codePointAt(index)!;
+    if (codePoint > 0xffff) index++;
+    const letters = foldSlowly(codePoint);
+    for (let letter = 0; letter < letters.length; letter++) units[length++] = letters.charCodeAt(letter);
+  }
+  folded.length = length;
+  return length > 0 ? folded : folded.set(plain.replace(/\s+/g, ""));
+}
 
 /** A sentence without its case, punctuation, spacing and Unicode form. One of symbols alone keeps them. */
 export function fold(text: string): string {
-  const plain = text.normalize("NFKC");
-  if (units.length < plain.length * maxGrowth) {
-    units = new Uint16Array(2 * plain.length * maxGrowth);
-    bytes = Buffer.from(units.buffer);
-  }
-  let length = 0;
-  for (let index = 0; index < plain.length; index++) {
-    const codePoint = plain.codePointAt(index)!;
-    if (codePoint > 0xffff) index++;
-    foldedByCodePoint[codePoint] ??= foldCharacter(String.fromCodePoint(codePoint));
-    const folded = foldedByCodePoint[codePoint];
-    for (let unit = 0; unit < folded.length; unit++) units[length++] = folded.charCodeAt(unit);
-  }
-  return length > 0 ? bytes.toString("utf16le", 0, 2 * length) : plain.replace(/\s+/g, "");
+  return foldToUnits(text).toString();
 }
 
-/** A row's distinct sentences: both sides, as read and as rewritten, since either form can give a test row away. */
+/** Both sides, as read and as rewritten, since either form can give a test row away. */
+export function formsOf(row: Texts): string[] {
+  const forms = [row.source, row.target];
+  if (row.originalSource !== row.source) forms.push(row.originalSource);
+  if (row.originalTarget !== row.target) forms.push(row.originalTarget);
+  return forms;
+}
+
+/** A row's distinct folded sentences. */
 export function sentencesOf(row: Texts): string[] {
-  const sentences = [fold(row.source), fold(row.target)];
-  if (row.originalSource !== row.source) sentences.push(fold(row.originalSource));
-  if (row.originalTarget !== row.target) sentences.push(fold(row.originalTarget));
-  return sentences.filter((sentence, index) => sentence !== "" && sentences.indexOf(sentence) === index);
+  return [...new Set(formsOf(row).map(fold))].filter((sentence) => sentence !== "");
 }
 
-export async function readTexts(corpora: readonly string[]): Promise<Texts[]> {
-  const batches: Texts[][] = [];
-  for (const corpus of corpora) for await (const batch of readRows(corpus, textColumns)) batches.push(batch);
-  return batches.flat();
-}
+export const readTexts = (corpora: readonly string[]): Promise<Texts[]> => readAllRows(corpora, textColumns);

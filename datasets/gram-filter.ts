@@ -1,44 +1,62 @@
 // A rolling hash over runs of letters, to skip quickly past text that cannot match.
+import { Units } from "./units.ts";
 
 export const gramLength = 15;
 
 const multiplier = 0x01000193;
 const leavingWeight = Number(BigInt.asIntN(32, BigInt(multiplier) ** BigInt(gramLength)));
 
-/** Knows, with a few false alarms and no misses, whether a gram starts one of the given texts. */
+/** Knows, with a few false alarms and no misses, whether a text is one of the given ones. */
 export class GramFilter {
-  readonly #marked: Uint8Array;
+  /** A Bloom filter with all of a text's bits in one word, so that it is small and a look-up reads memory once. */
+  readonly #words: Int32Array;
   readonly #shift: number;
 
-  constructor(texts: readonly { text: string }[]) {
-    const bits = Math.min(28, Math.ceil(Math.log2(texts.length + 1)) + 10);
-    this.#marked = new Uint8Array(2 ** (bits - 3));
+  constructor(texts: readonly string[]) {
+    const bits = Math.ceil(Math.log2(texts.length + 1)) + 2;
+    this.#words = new Int32Array(2 ** bits);
     this.#shift = 32 - bits;
-    for (const { text } of texts) {
-      const slot = this.#slot(hashOfFirstGram(text));
-      this.#marked[slot >>> 3]! |= 1 << (slot & 7);
+    const units = new Units();
+    for (const text of texts) {
+      const hash = hashOf(units.set(text).values, text.length);
+      this.#words[wordOf(hash, this.#shift)]! |= bitsOf(hash);
     }
   }
 
-  /** The positions in `text`, up to `last`, at which such a gram may start. */
-  hits(text: string, last: number): number[] {
-    const hits: number[] = [];
-    for (let start = 0, hash = hashOfFirstGram(text); ; start++) {
-      const slot = this.#slot(hash);
-      if (this.#marked[slot >>> 3]! & (1 << (slot & 7))) hits.push(start);
+  mayHave({ values, length }: Units): boolean {
+    return isMarked(this.#words, this.#shift, hashOf(values, length));
+  }
+
+  /** The positions in a text, up to `last`, at which one of the given grams may start, if there are any. */
+  hits({ values }: Units, last: number): number[] | undefined {
+    const words = this.#words;
+    const shift = this.#shift;
+    let hits: number[] | undefined;
+    for (let start = 0, hash = hashOf(values, gramLength); ; start++) {
+      if (isMarked(words, shift, hash)) {
+        hits ??= [];
+        hits.push(start);
+      }
       if (start === last) return hits;
-      const leaving = Math.imul(text.charCodeAt(start), leavingWeight);
-      hash = (Math.imul(hash, multiplier) + text.charCodeAt(start + gramLength) - leaving) | 0;
+      hash = (Math.imul(hash, multiplier) + values[start + gramLength]! - Math.imul(values[start]!, leavingWeight)) | 0;
     }
-  }
-
-  #slot(hash: number): number {
-    return Math.imul(hash, 0x9e3779b1) >>> this.#shift;
   }
 }
 
-function hashOfFirstGram(text: string): number {
+const wordOf = (hash: number, shift: number) => Math.imul(hash, 0x9e3779b1) >>> shift;
+
+function bitsOf(hash: number): number {
+  const mixed = Math.imul(hash, 0x85ebca6b);
+  return (1 << (mixed >>> 27)) | (1 << (mixed >>> 22)) | (1 << (mixed >>> 17));
+}
+
+function isMarked(words: Int32Array, shift: number, hash: number): boolean {
+  const bits = bitsOf(hash);
+  return (words[wordOf(hash, shift)]! & bits) === bits;
+}
+
+function hashOf(values: Uint16Array, length: number): number {
   let hash = 0;
-  for (let index = 0; index < gramLength; index++) hash = (Math.imul(hash, multiplier) + text.charCodeAt(index)) | 0;
+  for (let index = 0; index < length; index++) hash = (Math.imul(hash, multiplier) + values[index]!) | 0;
   return hash;
 }

@@ -1,5 +1,5 @@
 // Finds the held-out sentences that a row gives away. `split`, `exclude` and `compare` all match through this.
-import { sentencesOf, type Texts } from "./fold.ts";
+import { foldToUnits, formsOf, sentencesOf, type Texts } from "./fold.ts";
 import { GramFilter, gramLength } from "./gram-filter.ts";
 
 /** Folded letters, about seven English words, from which one text inside another is a leak and not chance. */
@@ -24,6 +24,7 @@ export class HeldOut {
   readonly #tails: Tail[] = [];
   readonly #startsLong: GramFilter;
   readonly #startsTail: GramFilter;
+  readonly #short: GramFilter;
 
   constructor(rows: readonly Texts[]) {
     this.sentences = new Set(rows.flatMap(sentencesOf));
@@ -34,23 +35,39 @@ export class HeldOut {
         this.#tails.push({ text: sentence.slice(start), sentence });
       }
     }
-    this.#startsLong = new GramFilter(this.#long.sort(byText));
-    this.#startsTail = new GramFilter(this.#tails.sort(byText));
+    const firstGram = ({ text }: Tail) => text.slice(0, gramLength);
+    this.#startsLong = new GramFilter(this.#long.sort(byText).map(firstGram));
+    this.#startsTail = new GramFilter(this.#tails.sort(byText).map(firstGram));
+    this.#short = new GramFilter([...this.sentences].filter(({ length }) => length < longFragment));
   }
 
   isRepeatedBy(row: Texts): boolean {
-    return !this.repeatedBy(row).next().done;
+    return formsOf(row).some((form) => this.#matches(form)?.next().done === false);
   }
 
   /** The folded held-out sentences that equal one of the row's, lie inside one, or hold one. Some may come twice. */
-  *repeatedBy(row: Texts): Generator<string> {
-    for (const text of sentencesOf(row)) {
-      if (this.sentences.has(text)) yield text;
-      if (text.length < longFragment) continue;
-      for (const start of this.#startsLong.hits(text, text.length - longFragment))
-        yield* this.#prefixesOf(text.slice(start));
-      for (const start of this.#startsTail.hits(text, stride - 1)) yield* this.#holders(text, start);
+  repeatedBy(row: Texts): string[] {
+    return formsOf(row).flatMap((form) => [...(this.#matches(form) ?? [])]);
+  }
+
+  /** Nothing, for the many sentences that the filters rule out. */
+  #matches(form: string): Generator<string> | undefined {
+    const folded = foldToUnits(form);
+    if (folded.length < longFragment) {
+      return this.#short.mayHave(folded) ? this.#equalTo(folded.toString()) : undefined;
     }
+    const longStarts = this.#startsLong.hits(folded, folded.length - longFragment);
+    const tailStarts = this.#startsTail.hits(folded, stride - 1);
+    return longStarts || tailStarts ? this.#overlapping(folded.toString(), longStarts, tailStarts) : undefined;
+  }
+
+  *#equalTo(text: string): Generator<string> {
+    if (this.sentences.has(text)) yield text;
+  }
+
+  *#overlapping(text: string, longStarts: number[] = [], tailStarts: number[] = []): Generator<string> {
+    for (const start of longStarts) yield* this.#prefixesOf(text.slice(start));
+    for (const start of tailStarts) yield* this.#holders(text, start);
   }
 
   *#prefixesOf(text: string): Generator<string> {

@@ -11,31 +11,39 @@ import {
   withDatabase,
 } from "./database.ts";
 
-export type ColumnType = "text" | "integer" | "real";
+/** `sameAs` is text that is stored only where it differs from that other column, and as null elsewhere. */
+export type ColumnType = "text" | "integer" | "real" | { sameAs: string };
 
 export type Columns = Record<string, ColumnType>;
 
 /** Single rows that are at hand, or batches that arrive. */
 export type Rows<Row> = Iterable<Row> | AsyncIterable<readonly Row[]>;
 
-const sqlTypes: Record<ColumnType, string> = { text: "VARCHAR", integer: "BIGINT", real: "DOUBLE" };
+type Values = Record<string, unknown>;
 
-function appendValue(appender: DuckDBAppender, type: ColumnType, value: unknown): void {
-  if (value === null || value === undefined) appender.appendNull();
-  else if (type === "text") appender.appendVarchar(value as string);
-  else if (type === "integer") appender.appendBigInt(BigInt(value as number));
-  else appender.appendDouble(value as number);
+const sqlType = (type: ColumnType) => (type === "integer" ? "BIGINT" : type === "real" ? "DOUBLE" : "VARCHAR");
+
+function storedValue(row: Values, column: string, type: ColumnType): unknown {
+  return typeof type === "object" && row[column] === row[type.sameAs] ? undefined : (row[column] ?? undefined);
 }
 
+function appendValue(appender: DuckDBAppender, type: ColumnType, value: unknown): void {
+  if (value === undefined) appender.appendNull();
+  else if (type === "integer") appender.appendBigInt(BigInt(value as number));
+  else if (type === "real") appender.appendDouble(value as number);
+  else appender.appendVarchar(value as string);
+}
+
+/** The table lasts as long as the connection. */
 export async function createTable(database: Database, name: string, columns: Columns, rows: Rows<object>) {
-  const typed = Object.entries(columns);
-  const definitions = typed.map(([column, type]) => `${quoteName(column)} ${sqlTypes[type]}`);
-  await database.run(`CREATE OR REPLACE TABLE ${quoteName(name)} (${definitions.join(", ")})`);
-  const appender = await database.createAppender(name);
+  const typed = Object.entries(columns).map(([column, type]) => ({ column, type }));
+  const definitions = typed.map(({ column, type }) => `${quoteName(column)} ${sqlType(type)}`);
+  await database.run(`CREATE OR REPLACE TEMPORARY TABLE ${quoteName(name)} (${definitions.join(", ")})`);
+  const appender = await database.createAppender(name, "main", "temp");
   try {
     for await (const batch of Symbol.asyncIterator in rows ? rows : [rows]) {
-      for (const row of batch as Iterable<Record<string, unknown>>) {
-        for (const [column, type] of typed) appendValue(appender, type, row[column]);
+      for (const row of batch as Iterable<Values>) {
+        for (const { column, type } of typed) appendValue(appender, type, storedValue(row, column, type));
         appender.endRow();
       }
     }
@@ -50,10 +58,31 @@ export async function createTable(database: Database, name: string, columns: Col
 
 /** The same rows always give the same bytes. A missing value is written as null, and is missing when read. */
 export function writeTable(path: string, columns: Columns, rows: Rows<object>): Promise<void> {
-  return withDatabase(`${path}.spill`, async (database) => {
-    await createTable(database, "content", columns, rows);
-    await copyToParquet(database, "FROM content", path);
+  const atHand = Array.isArray(rows) ? (rows as Values[]) : undefined;
+  // Each value costs a native call, so columns without any are left to the query.
+  const filled = Object.entries(columns).filter(
+    ([column, type], index) =>
+      index === 0 || !atHand || atHand.some((row) => storedValue(row, column, type) !== undefined),
+  );
+  const selected = Object.entries(columns).map(([column, type]) =>
+    filled.some(([name]) => name === column) ? quoteName(column) : `NULL::${sqlType(type)} AS ${quoteName(column)}`,
+  );
+  return withDatabase(atHand ? "" : `${path}.spill`, async (database) => {
+    await createTable(database, "content", Object.fromEntries(filled), rows);
+    await copyToParquet(database, `SELECT ${selected.join(", ")} FROM content`, path);
   });
+}
+
+/** The SQL for a column's whole values. */
+export function wholeValue(column: string, type?: ColumnType): string {
+  return typeof type === "object" ? `coalesce(${quoteName(column)}, ${quoteName(type.sameAs)})` : quoteName(column);
+}
+
+export function selectList(columns: readonly string[] | Columns): string {
+  const typed: [string, ColumnType?][] = Array.isArray(columns)
+    ? columns.map((name) => [name])
+    : Object.entries(columns);
+  return typed.map(([column, type]) => `${wholeValue(column, type)} AS ${quoteName(column)}`).join(", ");
 }
 
 /** Streams columns, given by name or as for `writeTable`, in the order of the files and of their rows. */
@@ -62,11 +91,10 @@ export async function* readTable<Row>(
   columns: readonly string[] | Columns,
 ): AsyncGenerator<Row[]> {
   if (paths.length === 0) return;
-  const names = Array.isArray(columns) ? columns : Object.keys(columns);
   const { database, close } = await openDatabase("");
   try {
     for (const path of [paths].flat()) {
-      const query = `SELECT ${names.map(quoteName).join(", ")} FROM ${parquetFiles}`;
+      const query = `SELECT ${selectList(columns)} FROM ${parquetFiles}`;
       yield* queryRows<Row>(database, query, { files: fileList(path) });
     }
   } finally {

@@ -1,126 +1,120 @@
+// First the dev and test rows are chosen from the whole corpus. Then each part is divided by that choice.
 import { UserError } from "../plan/errors.ts";
 import type { SplitOptions } from "../plan/steps/select.ts";
-import { countRows, listParts, readRows } from "./corpus.ts";
+import { mapRows, readAllRows } from "./corpus.ts";
 import { countOf, formatCount } from "./counts.ts";
-import { fileList, parquetFiles, withDatabase } from "./database.ts";
-import { divideCorpus, tally, type Verdict } from "./divide.ts";
-import { readTexts, type Texts, textColumns } from "./fold.ts";
-import { type ShuffledGroups, shuffleGroups } from "./groups.ts";
+import type { Verdict } from "./divide.ts";
+import { checkCorpusNames, hasBothSides, type PlacedRow, type Sides, type SplitRow, splitColumns } from "./draw.ts";
+import { drawEarlier } from "./draw-earlier.ts";
+import { drawRows } from "./draw-rows.ts";
+import { drawWhole } from "./draw-whole.ts";
+import { textColumns } from "./fold.ts";
+import { ShuffledGroups } from "./groups.ts";
 import { HeldOut } from "./held-out.ts";
-import type { Job } from "./job.ts";
-import { createTable, queryRows } from "./parquet.ts";
+import { countTableRows } from "./parquet.ts";
 
-/** Corpus folders. `dev` and `test` are the user's own, if any. */
+/** Each is a list of parts. */
 export interface SplitInputs {
-  corpus: string;
-  dev?: string;
-  test?: string;
+  corpus: string[];
+  /** The user's own dev and test corpora, if given. */
+  own: Partial<Sides<string[]>>;
+  /** Those of the split to keep. */
+  earlier?: Sides<string[]>;
 }
 
-type PlacedRow = Texts & { position: number };
+export interface Choice {
+  /** The corpus's rows that go to each side. */
+  drawn: Sides<PlacedRow[]>;
+  /** The other rows that training must not repeat. */
+  others: Sides<SplitRow[]>;
+  /** Held-out rows of the earlier split that the corpus no longer has. */
+  lost: number;
+}
 
-/** Returns the divided parts' folders. */
-export async function splitCorpus(job: Job, inputs: SplitInputs, options: SplitOptions): Promise<string[]> {
+/** Whether `chooseRows` needs a survey of each part. */
+export const needsSurveys = ({ earlier }: SplitInputs, { dev, test, by }: SplitOptions) =>
+  !earlier && !by && dev + test > 0;
+
+async function readSides({ dev = [], test = [] }: Partial<Sides<string[]>> = {}): Promise<Sides<SplitRow[]>> {
+  return { dev: await readAllRows(dev, splitColumns), test: await readAllRows(test, splitColumns) };
+}
+
+export async function chooseRows(inputs: SplitInputs, options: SplitOptions, surveys: string[]): Promise<Choice> {
   const { corpus } = inputs;
-  const total = await countRows(corpus);
-  const wanted = options.dev + options.test;
-  if (total <= wanted) {
+  const total = await countTableRows(corpus);
+  const sizes = inputs.earlier ? { dev: 0, test: 0 } : options;
+  if (total <= sizes.dev + sizes.test) {
     throw new UserError(
-      `the corpus has ${countOf(total, "row")}: too few to set aside ${formatCount(options.dev)} for dev and ` +
-        `${formatCount(options.test)} for test and still train. Ask for fewer.`,
+      `the corpus has ${countOf(total, "row")}: too few to set aside ${formatCount(sizes.dev)} for dev and ` +
+        `${formatCount(sizes.test)} for test and still train. Ask for fewer.`,
     );
   }
-  const ownDev = await readTexts(inputs.dev ? [inputs.dev] : []);
-  const ownTest = await readTexts(inputs.test ? [inputs.test] : []);
-  const groups = wanted > 0 ? await shuffleGroups(job, corpus, options.seed) : undefined;
-  const draw = async (side: "dev" | "test", avoided: Texts[]) =>
-    groups && options[side] > 0 ? drawRows(corpus, groups, side, options[side], avoided) : [];
+  if (options.from) await checkCorpusNames(corpus, options.from);
+  const [own, earlier] = [await readSides(inputs.own), await readSides(inputs.earlier)];
+  const kept = { dev: inputs.own.dev ? [] : earlier.dev, test: inputs.own.test ? [] : earlier.test };
 
-  const drawnTest = await draw("test", ownDev);
-  const testRows = [...ownTest, ...drawnTest];
-  const drawnDev = await draw("dev", testRows);
-  const drawn = new Map<number, Verdict>([
-    ...drawnTest.map(({ position }) => [position, "test"] as const),
-    ...drawnDev.map(({ position }) => [position, "dev"] as const),
-  ]);
+  let drawn: Sides<PlacedRow[]> = { dev: [], test: [] };
+  if (inputs.earlier) {
+    drawn = await drawEarlier(corpus, kept);
+    for (const side of ["dev", "test"] as const) {
+      if (drawn[side].length > 0 || (kept[side].length === 0 && options[side] === 0)) continue;
+      throw new UserError(`the corpus has no ${side} row of the split to keep. Leave out "keep" to draw afresh.`);
+    }
+  } else if (options.by) drawn = await drawWhole(corpus, options.by, options, own);
+  else if (needsSurveys(inputs, options))
+    drawn = await drawRows(corpus, new ShuffledGroups(surveys, total), sizes, own);
+  const lost = inputs.earlier ? kept.dev.length + kept.test.length - drawn.dev.length - drawn.test.length : 0;
 
-  const test = new HeldOut(testRows);
-  const keptDev = [...ownDev.filter((row) => !test.isRepeatedBy(row)), ...drawnDev];
-  if (ownDev.length > 0 && keptDev.length === 0) {
+  const otherTest = [...own.test, ...earlier.test];
+  const test = new HeldOut([...otherTest, ...drawn.test]);
+  const unlessInTest = <Row extends SplitRow>(rows: Row[]) => rows.filter((row) => !test.isRepeatedBy(row));
+  const [ownDev, drawnDev] = [unlessInTest(own.dev), unlessInTest(drawn.dev)];
+  if (own.dev.length + drawn.dev.length > 0 && ownDev.length + drawnDev.length === 0) {
     throw new UserError("every dev row repeats a test sentence. Give dev and test different text.");
   }
-  const heldOut = new HeldOut([...testRows, ...keptDev]);
-  const judgeTraining = (row: Texts, position: number): Verdict =>
-    drawn.get(position) ??
-    (!heldOut.isRepeatedBy(row) ? "train" : test.isRepeatedBy(row) ? "repeats-test" : "repeats-dev");
-
-  const folders = await divideByText(job, corpus, judgeTraining);
-  if ((await tally(folders)).kept.train === 0) {
-    throw new UserError("no rows are left to train on: the rest all repeat a dev or test sentence. Hold out less.");
-  }
-  if (inputs.dev)
-    folders.push(...(await divideByText(job, inputs.dev, (row) => (test.isRepeatedBy(row) ? "repeats-test" : "dev"))));
-  if (inputs.test) folders.push(...(await divideByText(job, inputs.test, () => "test")));
-  return folders;
+  return {
+    drawn: { test: drawn.test, dev: drawnDev },
+    others: { test: otherTest, dev: [...ownDev, ...unlessInTest(earlier.dev)] },
+    lost,
+  };
 }
 
-function divideByText(job: Job, corpus: string, judge: (row: Texts, position: number) => Verdict): Promise<string[]> {
-  return divideCorpus(job, corpus, async ({ path, first }) => {
-    const verdicts: Verdict[] = [];
-    for await (const batch of readRows(path, textColumns)) {
-      for (const row of batch) verdicts.push(judge(row, first + verdicts.length));
+const repeatsTest = { reason: "repeats-test" };
+const repeatsDev = { reason: "repeats-dev" };
+
+/** Gives the rows of any part their verdicts. */
+export class SplitJudge {
+  readonly #drawn: Choice["drawn"];
+  readonly #by: SplitOptions["by"];
+  readonly #test: HeldOut;
+  readonly #heldOut: HeldOut;
+  /** The held-out documents or speakers. */
+  readonly #units: Set<string | undefined>;
+
+  constructor({ drawn, others }: Choice, by: SplitOptions["by"]) {
+    const testRows = [...others.test, ...drawn.test];
+    const rows = [...testRows, ...others.dev, ...drawn.dev];
+    this.#drawn = drawn;
+    this.#by = by;
+    this.#test = new HeldOut(testRows);
+    this.#heldOut = new HeldOut(rows);
+    this.#units = new Set(by ? rows.flatMap((row) => row[by] ?? []) : []);
+  }
+
+  async ofCorpus(path: string, index: number): Promise<Verdict[]> {
+    const by = this.#by;
+    const verdicts = await mapRows(path, by ? [...textColumns, by] : textColumns, (row): Verdict => {
+      if (this.#heldOut.isRepeatedBy(row)) return this.#test.isRepeatedBy(row) ? repeatsTest : repeatsDev;
+      if (by && this.#units.has(row[by])) return { reason: hasBothSides(row) ? `held-out-${by}` : "empty" };
+      return "train";
+    });
+    for (const side of ["dev", "test"] as const) {
+      for (const { part, row } of this.#drawn[side]) if (part === index) verdicts[row] = side;
     }
     return verdicts;
-  });
-}
-
-/** Draws exactly `size` rows from the front of the shuffled order, none of which repeats an avoided row. */
-async function drawRows(corpus: string, groups: ShuffledGroups, side: string, size: number, avoided: Texts[]) {
-  const { order, groupOf } = groups;
-  const taken = new HeldOut(avoided);
-  // Spare rows, so that small groups can fill the last places.
-  for (let poolSize = 2 * size + avoided.length + 100; ; poolSize *= 2) {
-    const pool = await fetchRows(corpus, order.subarray(0, poolSize));
-    const usable = pool.filter((row) => row.source.trim() && row.target.trim() && !taken.isRepeatedBy(row));
-    if (usable.length >= 2 * size || (poolSize >= order.length && usable.length >= size)) {
-      return takeWholeGroups(usable, groupOf, size);
-    }
-    if (poolSize < order.length) continue;
-    throw new UserError(
-      `${side} needs ${countOf(size, "row")}, but only ${formatCount(usable.length)} have text on both sides and ` +
-        "share no sentence with the other held-out rows. Ask for fewer.",
-    );
   }
-}
 
-/** Cuts a group only if no whole ones add up to `size`. Its other rows are then dropped as repeats. */
-function takeWholeGroups(rows: PlacedRow[], groupOf: Uint32Array, size: number): PlacedRow[] {
-  const groups = new Map<number, PlacedRow[]>();
-  for (const row of rows) {
-    const group = groupOf[row.position]!;
-    if (!groups.has(group)) groups.set(group, []);
-    groups.get(group)!.push(row);
+  ofOwn(path: string, side: "dev" | "test"): Promise<Verdict[]> {
+    return mapRows(path, textColumns, (row) => (side === "dev" && this.#test.isRepeatedBy(row) ? repeatsTest : side));
   }
-  const chosen: PlacedRow[] = [];
-  const passedOver: PlacedRow[] = [];
-  for (const group of groups.values()) {
-    const list = chosen.length + group.length <= size ? chosen : passedOver;
-    for (const row of group) list.push(row);
-  }
-  return [...chosen, ...passedOver].slice(0, size);
-}
-
-function fetchRows(corpus: string, positions: Uint32Array): Promise<PlacedRow[]> {
-  return withDatabase("", async (database) => {
-    const wanted = Array.from(positions, (position) => ({ position }));
-    await createTable(database, "wanted", { position: "integer" }, wanted);
-    const query = `
-      FROM (SELECT row_number() OVER () - 1 AS position, ${textColumns.join(", ")} FROM ${parquetFiles})
-      SEMI JOIN wanted USING (position)`;
-    const rows = new Map<number, PlacedRow>();
-    for await (const batch of queryRows<PlacedRow>(database, query, { files: fileList(listParts(corpus)) })) {
-      for (const row of batch) rows.set(row.position, row);
-    }
-    return wanted.map(({ position }) => rows.get(position)!);
-  });
 }

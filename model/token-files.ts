@@ -22,13 +22,33 @@ const idList = new List(new Field("item", new Int32()));
 
 export const tokenFileName = (index: number) => `part-${String(index).padStart(5, "0")}.arrow`;
 
-export function writeTokenFile(path: string, examples: readonly Example[]): void {
-  const blocks: RecordBatch[] = [];
-  for (let start = 0; start < examples.length; start += BLOCK_ROWS) {
-    const rows = examples.slice(start, start + BLOCK_ROWS);
-    blocks.push(new RecordBatch({ source: toColumn(rows, "source"), target: toColumn(rows, "target") }));
+/** Packs each block as soon as it is full, so that the examples die young. */
+export class TokenFile {
+  rows = 0;
+  readonly #blocks: RecordBatch[] = [];
+  #pending: Example[] = [];
+
+  add(example: Example): void {
+    this.rows++;
+    if (this.#pending.push(example) === BLOCK_ROWS) this.#pack();
   }
-  writeFileSync(path, tableToIPC(new Table(blocks), "file"));
+
+  write(path: string): void {
+    if (this.#pending.length > 0) this.#pack();
+    writeFileSync(path, tableToIPC(new Table(this.#blocks), "file"));
+  }
+
+  #pack(): void {
+    const rows = this.#pending;
+    this.#blocks.push(new RecordBatch({ source: toColumn(rows, "source"), target: toColumn(rows, "target") }));
+    this.#pending = [];
+  }
+}
+
+export function writeTokenFile(path: string, examples: readonly Example[]): void {
+  const file = new TokenFile();
+  for (const example of examples) file.add(example);
+  file.write(path);
 }
 
 function toColumn(rows: readonly Example[], side: keyof Example): Data {

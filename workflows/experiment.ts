@@ -73,12 +73,12 @@ export async function experiment({ run, steps }: ExperimentInput): Promise<void>
 
 async function runStep(run: string, { name, label, kind }: StepOutline): Promise<void> {
   const step = { name, label, kind };
-  const { shards } = await callStep(step, { run, step: name });
+  const { shards, roundStarts } = await callStep(step, { run, step: name });
   if (shards === undefined) return;
   // The run id keeps it apart from the child of a workflow that this one replaced, which may not have closed yet.
   const { workflowId, runId } = workflowInfo();
   await executeChild(shardedStep, {
-    args: [{ run, step, shards }],
+    args: [{ run, step, shards, roundStarts }],
     workflowId: `${workflowId}/${name}/${runId.slice(-8)}`,
     staticSummary: label,
   });

@@ -6,6 +6,7 @@ export interface ShardsInput {
   run: string;
   step: StepOutline;
   shards: number;
+  roundStarts?: number[];
   first?: number;
 }
 
@@ -13,16 +14,19 @@ const shardsAtOnce = 64;
 /** Keeps a history well inside Temporal's limit on events. */
 const shardsPerHistory = 1000;
 
-/** Runs every shard of one step, then joins them. */
+/** Runs every shard of one step, round by round, then joins them. */
 export async function shardedStep(input: ShardsInput): Promise<void> {
-  const { run, step, shards, first = 0 } = input;
+  const { run, step, shards, roundStarts = [], first = 0 } = input;
   const request = { run, step: step.name, shards };
   const end = Math.min(shards, first + shardsPerHistory);
-  let next = first;
-  const takeShards = async () => {
-    while (next < end) await callStep(step, { ...request, shard: next++ });
-  };
-  await Promise.all(Array.from({ length: shardsAtOnce }, takeShards));
+  for (let next = first; next < end; ) {
+    const roundStart = roundStarts.findLast((start) => start <= next);
+    const stop = Math.min(end, ...roundStarts.filter((start) => start > next));
+    const takeShards = async () => {
+      while (next < stop) await callStep(step, { ...request, shard: next++, roundStart });
+    };
+    await Promise.all(Array.from({ length: shardsAtOnce }, takeShards));
+  }
   if (end < shards) return continueAsNew<typeof shardedStep>({ ...input, first: end });
   await callStep(step, request);
 }

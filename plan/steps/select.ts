@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { type Corpus, directionOf, expectHandle, isHandle, type Splits, trainingPart } from "../handles.ts";
+import { type Corpus, directionOf, expectHandle, isHandle, type Splits, type Text } from "../handles.ts";
 import { countSchema, nameSchema, parseOptions, seedSchema } from "../options.ts";
 
 const heldOutSchema = z.custom<number | Corpus>(
@@ -11,8 +11,15 @@ const heldOutSchema = z.custom<number | Corpus>(
 );
 
 export const splitSchema = z.strictObject({
-  dev: heldOutSchema.describe("Rows to set aside for choosing the checkpoint, or your own dev corpus"),
+  dev: heldOutSchema.optional().describe("Rows to set aside for choosing the checkpoint, or your own dev corpus"),
   test: heldOutSchema.default(0).describe("Rows to set aside for the final scores, or your own test corpus"),
+  by: z.enum(["document", "speaker"]).optional().describe("Keep each document or speaker whole, on one side"),
+  from: z.array(z.string()).min(1).optional().describe("Draw dev and test only from the corpora of these names"),
+  keep: z
+    .string()
+    .regex(/^[^/]+\/[^/]+$/, "give RUN/STEP")
+    .optional()
+    .describe("An earlier split, as RUN/STEP, whose dev and test rows stay as they are"),
   seed: seedSchema,
 });
 
@@ -30,21 +37,36 @@ export interface SplitOptions {
   dev: number;
   test: number;
   seed: number;
+  by?: "document" | "speaker";
+  from?: string[];
+  keep?: string;
 }
 export type SampleOptions = z.output<typeof sampleSchema>;
 export type ExcludeOptions = Record<never, never>;
-export type ConcatOptions = Record<never, never>;
+export interface ConcatOptions {
+  /** One for each input, which its rows take if they have none. */
+  names: string[];
+}
 
-function checkSameDirection(where: string, first: Corpus, other: Corpus): void {
-  if (directionOf(first) === directionOf(other)) return;
-  throw new UserError(`${where}: ${first.name} is ${directionOf(first)}, but ${other.name} is ${directionOf(other)}.`);
+type Rows = Corpus | Text;
+
+const languagesOf = (rows: Rows) => (rows.type === "text" ? `${rows.source.language} text` : directionOf(rows));
+const sidesIn = (rows: Rows) => (rows.type === "text" ? [rows.source] : [rows.source, rows.target]);
+
+function checkSameDirection(where: string, first: Rows, other: Rows): void {
+  if (languagesOf(first) === languagesOf(other)) return;
+  throw new UserError(`${where}: ${first.name} is ${languagesOf(first)}, but ${other.name} is ${languagesOf(other)}.`);
 }
 
 /** Divides a corpus into train, dev and test, with no sentence on two sides. */
 export function split(corpus: Corpus, options: z.input<typeof splitSchema>): Splits {
   const { name, ref } = expectHandle("split", corpus, "corpus");
   const where = labelOf("split", name);
-  const { dev, test, seed } = parseOptions(where, splitSchema, options);
+  const { dev: givenDev, test, ...settings } = parseOptions(where, splitSchema, options);
+  if (givenDev === undefined && settings.keep === undefined) {
+    throw new UserError(`${where}: "dev" is required: give a number of rows, or a corpus.`);
+  }
+  const dev = givenDev ?? 0;
   const size = (part: number | Corpus) => (typeof part === "number" ? part : 0);
   const given = (part: number | Corpus) => {
     if (typeof part === "number") return [];
@@ -52,7 +74,7 @@ export function split(corpus: Corpus, options: z.input<typeof splitSchema>): Spl
     return [part.ref];
   };
   const inputs = { corpus: [ref], dev: given(dev), test: given(test) };
-  const output = addStep("split", name, { dev: size(dev), test: size(test), seed }, inputs);
+  const output = addStep("split", name, { dev: size(dev), test: size(test), ...settings }, inputs);
   const part = (from: number | Corpus, side: string): Corpus => ({
     ...(typeof from === "number" ? corpus : from),
     name,
@@ -62,50 +84,53 @@ export function split(corpus: Corpus, options: z.input<typeof splitSchema>): Spl
 }
 
 /** Applies a step to a corpus, or to the training part of a split. */
-function onTrainingPart<Data extends Corpus | Splits>(
+function onTrainingPart<Data extends Rows | Splits>(
   kind: string,
   data: Data,
-  select: (corpus: Corpus, where: string) => Corpus["ref"],
+  select: (corpus: Rows, where: string) => Corpus["ref"],
 ): Data {
-  const corpus = trainingPart(expectHandle(kind, data, "corpus", "splits"));
+  const handle = expectHandle(kind, data, "corpus", "text", "splits");
+  const corpus = handle.type === "splits" ? handle.train : handle;
   const selected = { ...corpus, ref: select(corpus, labelOf(kind, corpus.name)) };
   return (data.type === "splits" ? { ...data, train: selected } : selected) as Data;
 }
 
 /** Drops rows that repeat a sentence of the others: of a split's dev and test parts, or of a whole corpus. */
-export function exclude<Data extends Corpus | Splits>(data: Data, others: readonly (Corpus | Splits)[]): Data {
+export function exclude<Data extends Rows | Splits>(data: Data, others: readonly (Rows | Splits)[]): Data {
   return onTrainingPart("exclude", data, ({ name, ref }, where) => {
     const heldOut = [others]
       .flat()
-      .map((other) => expectHandle(where, other, "corpus", "splits"))
+      .map((other) => expectHandle(where, other, "corpus", "text", "splits"))
       .flatMap((other) => (other.type === "splits" ? [other.dev.ref, other.test.ref] : [other.ref]));
     return addStep("exclude", name, {}, { corpus: [ref], heldOut })("corpus");
   });
 }
 
 /** Keeps rows at random. With one seed, a smaller sample is part of a larger one. */
-export function sample<Data extends Corpus | Splits>(data: Data, options: z.input<typeof sampleSchema>): Data {
+export function sample<Data extends Rows | Splits>(data: Data, options: z.input<typeof sampleSchema>): Data {
   return onTrainingPart("sample", data, ({ name, ref }, where) =>
     addStep("sample", name, parseOptions(where, sampleSchema, options), { corpus: [ref] })("corpus"),
   );
 }
 
-/** Joins corpora of the same languages, one after another. */
-export function concat(corpora: readonly Corpus[], options?: z.input<typeof concatSchema>): Corpus {
-  const parts = [corpora].flat().map((corpus) => expectHandle("concat", corpus, "corpus"));
+/** Joins corpora of the same languages, one after another. Each row remembers the name of the one that it came in. */
+export function concat<Data extends Rows>(corpora: readonly Data[], options?: z.input<typeof concatSchema>): Data {
+  const parts = [corpora].flat().map((corpus) => expectHandle("concat", corpus, "corpus", "text"));
   const [first] = parts;
   if (!first) throw new UserError("concat: the list of corpora is empty.");
   const { name = first.name } = parseOptions(labelOf("concat", first.name), concatSchema, options);
   const where = labelOf("concat", name);
   for (const other of parts) {
     checkSameDirection(where, first, other);
-    for (const side of ["source", "target"] as const) {
-      if (JSON.stringify(first[side]) === JSON.stringify(other[side])) continue;
+    for (const [index, side] of sidesIn(first).entries()) {
+      if (JSON.stringify(side) === JSON.stringify(sidesIn(other)[index])) continue;
       throw new UserError(
-        `${where}: the ${first[side].language} text of ${first.name} and of ${other.name} was normalised or ` +
+        `${where}: the ${side.language} text of ${first.name} and of ${other.name} was normalised or ` +
           "transliterated differently. Give both the same steps, or join them first.",
       );
     }
   }
-  return { ...first, name, ref: addStep("concat", name, {}, { corpora: parts.map(({ ref }) => ref) })("corpus") };
+  const names = parts.map((part) => part.name);
+  const output = addStep("concat", name, { names }, { corpora: parts.map(({ ref }) => ref) });
+  return { ...first, name, ref: output("corpus") } as Data;
 }

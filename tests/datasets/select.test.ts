@@ -1,26 +1,35 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { concatStep } from "../../activities/concat.ts";
+import { encodeStep } from "../../activities/encode.ts";
 import { excludeStep } from "../../activities/exclude.ts";
 import { filterStep } from "../../activities/filter.ts";
+import { normalizeStep } from "../../activities/normalize.ts";
 import { sampleStep } from "../../activities/sample.ts";
 import { splitStep } from "../../activities/split.ts";
-import { droppedColumns } from "../../datasets/corpus.ts";
+import { transliterateStep } from "../../activities/transliterate.ts";
+import { droppedColumns, listParts, rawRow } from "../../datasets/corpus.ts";
 import { HeldOut } from "../../datasets/held-out.ts";
+import { concat, exclude, experiment, pairs, sample } from "../../index.ts";
+import { listBlocks, readBlock } from "../../model/token-files.ts";
 import { filterSchema } from "../../plan/steps/filter.ts";
+import { SPACE_MARK } from "../../text/subwords/pieces.ts";
+import { Tokenizer } from "../../text/subwords/tokenizer.ts";
+import { saveVocabulary } from "../../text/subwords/vocabulary.ts";
 import { allRows, makeCorpus, runStep, temporaryFolder } from "../support/step.ts";
 
 const numbered = (count) => Array.from({ length: count }, (_, index) => [`source ${index}`, `target ${index}`]);
 const sources = (rows) => rows.map(({ source }) => source);
 const refusal = (message) => ({ name: "UserError", message: expect.stringMatching(message) });
 
-async function run(step, options, inputs) {
-  const { output } = await runStep(step, { options, inputs });
-  const result = { dropped: await allRows(output("dropped"), droppedColumns) };
+async function run(step, options, inputs, files = []) {
+  const { output, summary } = await runStep(step, { options, inputs, files });
+  const result = { summary, dropped: await allRows(output("dropped"), droppedColumns) };
   for (const name of ["corpus", "train", "dev", "test"]) result[name] = await allRows(output(name));
   return result;
 }
 
-const split = (options, inputs) => run(splitStep, { dev: 0, test: 0, seed: 1, ...options }, inputs);
+const split = (options, ...rest) => run(splitStep, { dev: 0, test: 0, seed: 1, ...options }, ...rest);
 
 // Few enough sentences that many repeat, in two spellings.
 const sentence = fc.tuple(fc.nat(70), fc.constantFrom("word", "Word,")).map((parts) => parts.reverse().join(" "));
@@ -29,24 +38,76 @@ const repetitive = fc.array(fc.tuple(sentence, fc.oneof({ weight: 9, arbitrary: 
   maxLength: 45,
 });
 
+const languages = { source: "de", target: "en" };
+const lowercase = { source: { kind: "normalize", language: "en", rules: ["lowercase"] } };
+const provenance = fc.record(
+  { corpus: fc.constantFrom("a", "constructor"), document: fc.string(), start: fc.nat(), end: fc.nat() },
+  { requiredKeys: [] },
+);
+const described = fc.tuple(repetitive, fc.infiniteStream(provenance)).map(([pairs, details]) =>
+  pairs.map(([source, target], index) => ({
+    ...rawRow(source, target, `t:${index}`),
+    ...(index % 3 === 0 && { originalSource: `\uFEFFas read\0${index}` }),
+    ...details.next().value,
+    speaker: `speaker ${index % 9}`,
+  })),
+);
+
 test.each([
-  ["filter", filterStep, { ...filterSchema.parse({}), copied: true }],
+  ["filter", filterStep, { ...filterSchema.parse({}), copied: true, languages }],
   ["exclude", excludeStep, {}],
   ["sample", sampleStep, { size: 9, seed: 1 }],
   ["split", splitStep, { dev: 3, test: 4, seed: 1 }],
-])("%s keeps or drops each row once, whole, and says why", async (_, step, options) => {
+  ["split by speaker", splitStep, { dev: 3, test: 0, seed: 1, by: "speaker" }],
+  ["concat", concatStep, { names: ["joined"] }, (row) => ({ corpus: "joined", ...row })],
+  ["normalize", normalizeStep, lowercase, (row) => ({ ...row, source: row.source.toLowerCase() })],
+  ["transliterate", transliterateStep, { source: { kind: "transliterate", scheme: "standard" } }],
+])("%s keeps or drops each row once, whole, and says why", async (...[name, step, options, change = (row) => row]) => {
   const heldOut = await makeCorpus(Array.from({ length: 8 }, (_, index) => [`word ${index}`, "other"]));
   await fc.assert(
-    fc.asyncProperty(repetitive, async (pairs) => {
-      const corpus = await makeCorpus(pairs, { rowsPerPart: 25 });
-      const { dropped, ...kept } = await run(step, options, { corpus, heldOut });
+    fc.asyncProperty(described, async (given) => {
+      const corpus = await makeCorpus(given, { rowsPerPart: 25 });
+      const { summary, dropped, ...outputs } = await run(step, options, { corpus, corpora: corpus, heldOut });
+      const kept = Object.values(outputs).flat();
       expect(dropped.filter(({ reason }) => !reason)).toEqual([]);
-      const rows = [...Object.values(kept).flat(), ...dropped.map(({ reason, ...row }) => row)];
+      const rows = [...kept, ...dropped.map(({ reason, ...row }) => row)];
       rows.sort((a, b) => a.origin.localeCompare(b.origin, "en", { numeric: true }));
-      expect(rows).toEqual(await allRows(corpus));
+      expect(rows).toEqual(given.map(change));
+
+      if (!["filter", "exclude", "split"].includes(name)) return;
+      expect(summary.dropped).toBe(dropped.length);
+      const inA = (rows) => rows.filter(({ corpus }) => corpus === "a").length;
+      expect(summary.byCorpus.a).toEqual({ before: inA(given), after: inA(kept) });
     }),
     { numRuns: 4 },
   );
+});
+
+test("encode makes tokens of each row or drops it", async () => {
+  const vocabulary = temporaryFolder();
+  const tokenizer = new Tokenizer([SPACE_MARK]);
+  saveVocabulary(vocabulary, { source: tokenizer, target: tokenizer, shared: true });
+  await fc.assert(
+    fc.asyncProperty(repetitive, async (drawn) => {
+      const pairs = [["a", "b"], ...drawn];
+      const inputs = { corpus: await makeCorpus(pairs, { rowsPerPart: 25 }), vocabulary };
+      const { output } = await runStep(encodeStep, { options: { maxLength: 8 }, inputs });
+      const examples = (await Promise.all((await listBlocks(output("tokens"))).map(readBlock))).flat();
+      const rows = [
+        ...examples.map(({ source, target }) => [tokenizer.decode(source), tokenizer.decode(target)]),
+        ...(await allRows(output("dropped"))).map(({ source, target }) => [source, target]),
+      ];
+      expect(rows.sort()).toEqual(pairs.sort());
+    }),
+    { numRuns: 4 },
+  );
+});
+
+test("of equal pairs, however many and in whichever parts, only the first stays", async () => {
+  const pairs = Array.from({ length: 6000 }, (_, index) => [`Satz ${(index * index) % 2503}`, "sentence"]);
+  const options = { ...filterSchema.parse({}), languages };
+  const { corpus } = await run(filterStep, options, { corpus: await makeCorpus(pairs, { rowsPerPart: 2500 }) });
+  expect(sources(corpus)).toEqual([...new Set(pairs.map(([source]) => source))]);
 });
 
 describe("split", () => {
@@ -119,6 +180,94 @@ describe("split", () => {
   });
 });
 
+const withDetails = (count, detailsOf) =>
+  numbered(count).map(([source, target], index) => ({ ...rawRow(source, target, `t:${index}`), ...detailsOf(index) }));
+const distinct = (rows, column) => [...new Set(rows.map((row) => row[column]))];
+
+describe("split by document or speaker", () => {
+  test.each(["document", "speaker"])("no %s is on two sides, and sizes are near", async (by) => {
+    await fc.assert(
+      fc.asyncProperty(fc.nat(), async (seed) => {
+        const rows = withDetails(100, (index) => ({ [by]: `it's ${index < 50 ? "most" : index % 10}` }));
+        const corpus = await makeCorpus(rows, { rowsPerPart: 60 });
+        const { train, dev, test } = await split({ dev: 9, test: 16, by, seed }, { corpus });
+        expect([train.length, dev.length, test.length]).toEqual([75, 10, 15]);
+        expect([train, dev, test].flatMap((side) => distinct(side, by))).toHaveLength(11);
+      }),
+      { numRuns: 3 },
+    );
+  });
+
+  test("a speaker of the user's own test set is not trained on", async () => {
+    const corpus = await makeCorpus(withDetails(9, (index) => ({ speaker: `s${index % 3}` })));
+    const test = await makeCorpus([{ ...rawRow("a", "b", "own:1"), speaker: "s0" }]);
+    const { train, dev, dropped } = await split({ dev: 1, by: "speaker" }, { corpus, test });
+    expect(distinct([...train, ...dev], "speaker").sort()).toEqual(["s1", "s2"]);
+    expect(dropped.map(({ reason }) => reason)).toEqual(Array(3).fill("held-out-speaker"));
+  });
+
+  test("rows without speakers, or with too few, are refused", async () => {
+    const attempt = async (rows) => split({ dev: 1, test: 1, by: "speaker" }, { corpus: await makeCorpus(rows) });
+    await expect(attempt(numbered(9))).rejects.toMatchObject(refusal(/no row has a speaker/));
+    const two = withDetails(9, (index) => ({ speaker: `s${index % 2}` }));
+    await expect(attempt(two)).rejects.toMatchObject(refusal(/need 3 speakers, but the rows have only 2/));
+  });
+});
+
+describe("split from named corpora", () => {
+  const rows = withDetails(90, (index) => ({ corpus: ["TED", "web", "news"][index % 3], document: `${index % 18}` }));
+
+  test.each([undefined, "document"])("draws from them alone (by %s)", async (by) => {
+    const corpus = await makeCorpus(rows, { rowsPerPart: 50 });
+    const { train, dev, test } = await split({ dev: 20, test: 20, from: ["TED", "news"], by }, { corpus });
+    expect(distinct([...dev, ...test], "corpus").sort()).toEqual(["TED", "news"]);
+    expect([train.length, dev.length, test.length]).toEqual([50, 20, 20]);
+  });
+
+  test("a misspelt name, or too few rows, is refused", async () => {
+    const corpus = await makeCorpus(rows);
+    await expect(split({ dev: 1, from: ["TEDD"] }, { corpus })).rejects.toMatchObject(refusal(/"TEDD".*TED/));
+    await expect(split({ dev: 31, from: ["TED"] }, { corpus })).rejects.toMatchObject(refusal(/but only 30/));
+  });
+});
+
+describe("a kept split", () => {
+  async function again(earlier, pairs, options = {}) {
+    const files = [];
+    for (const side of ["dev", "test"]) {
+      files.push(...listParts(await makeCorpus(earlier[side])).map((path) => ({ name: `${side}/0`, path })));
+    }
+    return split({ keep: "run/split", ...options }, { corpus: await makeCorpus(pairs, { rowsPerPart: 30 }) }, files);
+  }
+
+  test("keeps its rows' sides, and new rows go to train unless they repeat a held-out one", async () => {
+    await fc.assert(
+      fc.asyncProperty(repetitive, repetitive, fc.nat(), async (old, added, seed) => {
+        const earlier = await split({ dev: 3, test: 4 }, { corpus: await makeCorpus(old) });
+        const later = await again(earlier, [...added, ...old.toReversed(), ["new", "neu"]], { seed, dev: 9 });
+        const texts = (rows) => rows.map(({ source, target }) => `${source}|${target}`).sort();
+        for (const side of ["dev", "test"]) expect(texts(later[side])).toEqual(texts(earlier[side]));
+        expect(texts(later.train)).toEqual(expect.arrayContaining([...texts(earlier.train), "new|neu"]));
+        const heldOut = new HeldOut([...later.dev, ...later.test]);
+        expect(later.train.filter((row) => heldOut.isRepeatedBy(row))).toEqual([]);
+      }),
+      { numRuns: 4 },
+    );
+  });
+
+  test("a held-out row that was edited is reported, and is not trained on", async () => {
+    const earlier = { dev: numbered(1), test: numbered(3).slice(1) };
+    const { summary, dropped } = await again(earlier, numbered(5).with(1, ["source 1", "a better translation"]));
+    expect(summary.text).toMatch(/^2 train, 1 dev, 1 test, .*1 earlier dev or test row no longer found/);
+    expect(dropped).toMatchObject([{ source: "source 1", reason: "repeats-test" }]);
+  });
+
+  test("one of other data is refused", async () => {
+    const earlier = { dev: [["a", "b"]], test: [] };
+    await expect(again(earlier, numbered(5))).rejects.toMatchObject(refusal(/no dev row of the split to keep/));
+  });
+});
+
 describe("sample", () => {
   const sample = async (pairs, size, seed = 1) =>
     sources((await run(sampleStep, { size, seed }, { corpus: await makeCorpus(pairs, { rowsPerPart: 60 }) })).corpus);
@@ -145,4 +294,16 @@ test("an empty corpus stays empty", async () => {
     const { summary } = await runStep(step, { options: { size: 1, seed: 1 }, inputs: { corpus: temporaryFolder() } });
     expect(summary.text).toBe("0 rows kept, none dropped");
   }
+});
+
+test("monolingual text can be joined, sampled and cleared of held-out text, but not joined to pairs", () => {
+  const build = (use) =>
+    experiment("test", () => {
+      const corpus = pairs([], { name: "news", source: "hi", target: "en" });
+      return use({ type: "text", name: "web", ref: corpus.ref, source: corpus.source }, corpus);
+    }).plan();
+  const { steps } = build((text, corpus) => sample(exclude(concat([text, text]), [corpus, text]), { size: 1 }));
+  expect(steps.map(({ kind }) => kind)).toEqual(["pairs", "concat", "exclude", "sample"]);
+  expect(steps[1].options).toEqual({ names: ["web", "web"] });
+  expect(() => build((text, corpus) => concat([text, corpus]))).toThrow("web is hi text, but news is hi-en");
 });

@@ -45,11 +45,15 @@ export async function runStep<Kind extends StepKind>(step: Step<Kind>, { inputs 
   return { summary, output: context.output, checkpoints: context.checkpoints, events, progress };
 }
 
-/** Last shard first and each with its own scratch, so that one which leans on another fails. */
+/** In each round, the last shard first and each with its own scratch, so that one which leans on another fails. */
 async function runShards(step, context) {
-  const folders = Array.from({ length: await step.countShards(context) }, temporaryFolder);
-  for (let shard = folders.length - 1; shard >= 0; shard--) {
-    await step.runShard({ ...context, scratch: temporaryFolder() }, shard, folders[shard]);
+  const folders = [];
+  for (const length of [await step.countShards(context)].flat()) {
+    const earlier = [...folders];
+    folders.push(...Array.from({ length }, temporaryFolder));
+    for (let shard = folders.length - 1; shard >= earlier.length; shard--) {
+      await step.runShard({ ...context, scratch: temporaryFolder() }, shard, folders[shard], earlier);
+    }
   }
   return folders;
 }

@@ -93,6 +93,19 @@ test("shards fan out, and are joined before the next step", async () => {
   expect(calls.slice(4)).toEqual(["a", "b"]);
 });
 
+test("a round of shards waits for the one before, and knows where it starts", async () => {
+  const finished = [];
+  const { outcome } = await start({ a: [] }, async ({ shards, shard, roundStart = 0 }) => {
+    if (!shards) return { shards: 5, roundStarts: [0, 2, 3] };
+    if (shard === undefined) return {};
+    const before = finished.length;
+    if (shard === 0) await new Promise((resolve) => setTimeout(resolve, 100));
+    finished.push([shard, roundStart, before >= roundStart]);
+  });
+  await outcome;
+  expect(finished.sort()).toEqual([0, 0, 2, 3, 3].map((roundStart, shard) => [shard, roundStart, true]));
+});
+
 test("a failed shard fails its step, unjoined", async () => {
   const { outcome, calls } = await start({ a: [], b: ["a"] }, ({ shards, shard }) => {
     if (shard === 1) throw ApplicationFailure.nonRetryable("see the log", "input");
