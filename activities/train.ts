@@ -32,23 +32,28 @@ export const trainStep: Step<"train"> = {
   async run({ options, input, inputs, output, device, threads, checkpoints, signal, progress, record }) {
     const [[parent], [parentOptimizer]] = [inputs("model"), inputs("optimizer")];
     const architecture = parent ? loadDescription(parent).architecture : architectureSchema.strip().parse(options);
-    const description = { architecture, sides: options.sides, vocabulary: loadVocabulary(input("vocabulary")) };
+    const vocabulary = loadVocabulary(input("vocabulary"));
+    const description = { architecture, sides: options.sides, vocabulary };
+    const corpora = await Promise.all(
+      inputs("tokens").map(async (folder, index) => ({
+        blocks: await listBlocks(folder),
+        weight: options.weights[index]!,
+      })),
+    );
     const dev = await readDev(input("dev"), options.sides);
     const placement = placementFor(device, options.precision);
     const hardware = describeHardware(placement, threads);
 
     const learner = new Learner(shapeOfModel(description), options, placement);
     try {
-      if (parent) loadWeights(parent, learner.weights.master);
-      else drawInitialWeights(learner.weights.master, options.seed);
-      learner.weights.refresh();
+      learner.start((weights) => (parent ? loadWeights(parent, weights) : drawInitialWeights(weights, options.seed)));
       if (parentOptimizer) loadOptimizer(parentOptimizer, learner.optimizer);
 
       const { updates, converged, validations, best, tokensPerSecond } = await runTraining({
         learner,
         training: options,
-        blocks: await listBlocks(input("tokens")),
-        validate: () => scoreOnDev(learner, description.vocabulary, dev),
+        data: { corpora, vocabulary },
+        validate: () => scoreOnDev({ weights: learner.published, shape: learner.shape }, vocabulary, dev),
         checkpoints,
         hardware,
         signal,
@@ -58,7 +63,7 @@ export const trainStep: Step<"train"> = {
       });
 
       saveDescription(output("model"), description);
-      saveWeights(output("model"), learner.weights.master);
+      saveWeights(output("model"), learner.published.master);
       saveOptimizer(output("optimizer"), learner.optimizer);
       await writeTable(join(output("curve"), "curve.parquet"), curveColumns, validations);
       const ending = converged ? "converged" : "step limit";

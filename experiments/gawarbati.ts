@@ -24,14 +24,23 @@ interface Scale {
 }
 
 const published = { ...presets.base, seed: 3435 };
+// Chosen on the dev set, for the child with a parent and for the child alone.
+const scarce = {
+  batchTokens: 1024,
+  dropout: 0.3,
+  activationDropout: 0.3,
+  attentionDropout: 0.1,
+  labelSmoothing: 0.5,
+  validateEvery: 500,
+};
 const smoke = { ...presets.tiny, maxSteps: 200, validateEvery: 200 };
 
 const scales: Record<"small" | "smoke" | "paper", Scale> = {
   small: {
-    pieces: { shared: 4000, alone: 1000 },
-    parent: { ...presets.small, maxSteps: 6000, validateEvery: 500 },
-    child: { batchTokens: 1024, learningRate: 0.001, warmup: 100, dropout: 0.3, validateEvery: 100 },
-    alone: { ...presets.small, batchTokens: 1024, dropout: 0.3 },
+    pieces: { shared: 8000, alone: 2500 },
+    parent: { ...presets.small, maxLength: 40, maxSteps: 7500, validateEvery: 1500 },
+    child: { ...scarce, learningRate: 0.001, warmup: 100, maxSteps: 3000 },
+    alone: { ...presets.small, ...scarce, feedForward: 512, dropout: 0.4, maxSteps: 4000 },
   },
   smoke: { pieces: { shared: 1000, alone: 600 }, parent: smoke, child: smoke, alone: smoke },
   paper: {

@@ -9,7 +9,9 @@ export default experiment("multi30k", { data: "data", seed: 1 }, ({ data, seed }
   const transformer = train("transformer", captions, {
     ...presets.small,
     vocabulary: subwords(captions, { size: 6000 }),
-    maxSteps: 3000,
+    dropout: 0.2,
+    maxSteps: 1500,
+    validateEvery: 500,
     seed,
   });
 

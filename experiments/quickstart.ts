@@ -11,7 +11,7 @@ export default experiment("quickstart", () => {
   const hindi = split(exclude(corpus("hindi", "hi", 12_000), [urdu]), { dev: 200 });
   const vocabulary = subwords([hindi, urdu], { size: 600, balance: true });
 
-  const parent = train("parent", hindi, { ...presets.tiny, vocabulary, maxSteps: 1000 });
+  const parent = train("parent", hindi, { ...presets.tiny, vocabulary, maxSteps: 750 });
 
   const onUrdu = { ...presets.tiny, batchTokens: 512, maxSteps: 800, validateEvery: 100, patience: 3 };
   const child = train("child", urdu, { ...onUrdu, from: parent });

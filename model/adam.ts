@@ -6,7 +6,13 @@ import { NamedTensors } from "../tensor/weights.ts";
 
 const EPSILON = 1e-8;
 
-/** Adam (Kingma and Ba 2015) over all weights in one call. The caller must `free` it. */
+interface StepSettings {
+  rate: number;
+  betas: readonly [number, number];
+  weightDecay: number;
+}
+
+/** Adam (Kingma and Ba 2015) with decoupled weight decay, over all weights in one call. The caller must `free` it. */
 export class Adam {
   /** Updates so far, a parent's included if its state was inherited. */
   steps = 0;
@@ -18,13 +24,16 @@ export class Adam {
     this.#device = device;
   }
 
-  step(weights: NamedTensors, gradients: NamedTensors, rate: number, [beta1, beta2]: readonly [number, number]): void {
+  /** Changes the weights called `names`, or all of them. */
+  step(weights: NamedTensors, gradients: NamedTensors, settings: StepSettings, names?: readonly string[]): void {
+    const { rate, betas, weightDecay } = settings;
+    const chosen = (tensors: NamedTensors) => names?.map((name) => tensors.get(name)) ?? [tensors.flat];
+    const [first, second] = [chosen(this.moments["first."]), chosen(this.moments["second."])];
     this.steps++;
     scope(() => {
-      const steps = aten.full([], this.steps, DType.float32, undefined, this.#device);
-      const [first, second] = [[this.moments["first."].flat], [this.moments["second."].flat]];
-      const settings = [rate, beta1, beta2, 0, EPSILON, false, false] as const;
-      aten.fusedAdam_([weights.flat], [gradients.flat], first, second, [], [steps], ...settings);
+      const steps = Array(first.length).fill(aten.full([], this.steps, DType.float32, undefined, this.#device));
+      const rest = [rate, ...betas, weightDecay, EPSILON, false, false] as const;
+      aten.fusedAdamW_(chosen(weights), chosen(gradients), first, second, [], steps, ...rest);
     });
   }
 

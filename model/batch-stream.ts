@@ -1,4 +1,4 @@
-import { seededRandom, shuffle } from "../tensor/random.ts";
+import { type Random, seededRandom, shuffle } from "../tensor/random.ts";
 import { byLength, cutIntoBatches, type Example } from "./batch.ts";
 import { type Block, readBlock } from "./token-files.ts";
 
@@ -9,11 +9,13 @@ export interface DataPosition {
   batch: number;
 }
 
-export const DATA_START: DataPosition = { epoch: 0, window: 0, batch: 0 };
+const DATA_START: DataPosition = { epoch: 0, window: 0, batch: 0 };
 
 interface StreamOptions {
   batchTokens: number;
   seed: number;
+  /** Applied to each pair in each epoch. */
+  vary?(example: Example, random: Random): Example;
   /** The most blocks in memory at once. */
   windowBlocks?: number;
 }
@@ -56,7 +58,7 @@ export class BatchStream {
   }
 
   async #readWindow(): Promise<Example[][]> {
-    const { seed, batchTokens } = this.#options;
+    const { seed, batchTokens, vary } = this.#options;
     const { epoch, window } = this.#position;
     const dealt = shuffle([...this.#blocks], seededRandom(seed, epoch));
     const examples: Example[] = [];
@@ -64,7 +66,7 @@ export class BatchStream {
       examples.push(...(await readBlock(dealt[index]!)));
     }
     const random = seededRandom(seed, epoch, window);
-    const sorted = shuffle(examples, random).sort(byLength);
+    const sorted = shuffle(vary ? examples.map((example) => vary(example, random)) : examples, random).sort(byLength);
     // Cut from the long end: the last batch may be nearly empty, and had better hold many short pairs than one long.
     return shuffle(cutIntoBatches(sorted.reverse(), batchTokens), random);
   }

@@ -25,6 +25,9 @@ export function encodePair(vocabulary: Vocabulary, { source, target }: TextPair)
   };
 }
 
+/** Changes the pieces that the model is shown. Those that it must predict stay. */
+export type InputNoise = (ids: Int32Array, side: keyof Example) => Int32Array;
+
 export interface BatchTensors {
   source: Tokens<Tensor, Grid>;
   target: Tokens<Tensor, Grid>;
@@ -77,10 +80,11 @@ export function withBatch<Result>(
   examples: readonly Example[],
   placement: Placement,
   use: (batch: BatchTensors) => Result,
+  noise: InputNoise = (ids) => ids,
 ): Result {
   return scope(() => {
-    const sources = examples.map(({ source }) => withEnd(source));
-    const targets = examples.map(({ target }) => [START_ID, ...target]);
+    const sources = examples.map(({ source }) => withEnd(noise(source, "source")));
+    const targets = examples.map(({ target }) => [START_ID, ...noise(target, "target")]);
     const source = uploadTokens(sources, placement, ROW_MULTIPLE);
     const target = uploadTokens(targets, placement, ROW_MULTIPLE);
     const gold = uploadIndices(pack(examples.map((example) => withEnd(example.target))).ids, placement.device);

@@ -8,11 +8,12 @@ import { crc32 } from "node:zlib";
 import type { DataPosition } from "./batch-stream.ts";
 import type { Validation } from "./early-stopping.ts";
 import type { Learner } from "./learner.ts";
-import { type Checksums, saveOptimizer, saveWeights } from "./snapshot.ts";
+import { type Checksums, saveLearner } from "./snapshot.ts";
 
 export interface TrainingState {
   update: number;
-  position: DataPosition;
+  /** One for each corpus. */
+  positions: DataPosition[];
   /** Since the last validation. */
   loss: { sum: number; tokens: number };
   validations: Validation[];
@@ -75,10 +76,7 @@ export function saveCheckpoint(
   return publish(attempt, state, (draft) => {
     const latestFolder = join(draft, "latest");
     mkdirSync(latestFolder);
-    const latest = {
-      ...saveWeights(latestFolder, learner.weights.master),
-      ...saveOptimizer(latestFolder, learner.optimizer),
-    };
+    const latest = saveLearner(latestFolder, learner);
     if (best === "now") return { latest, best: linkFiles(latestFolder, latest, join(draft, "best")) };
     return { latest, ...linkBest(best, draft) };
   });

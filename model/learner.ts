@@ -8,16 +8,19 @@ import { free, kept, scope } from "../tensor/scope.ts";
 import { Tape } from "../tensor/tape.ts";
 import { TorchOperations } from "../tensor/torch-operations.ts";
 import { NamedTensors, Weights } from "../tensor/weights.ts";
+import { UNKNOWN_ID } from "../text/subwords/tokenizer.ts";
 import { Adam } from "./adam.ts";
-import { countTargetTokens, type Example, withBatch } from "./batch.ts";
+import { type BatchTensors, countTargetTokens, type Example, type InputNoise, withBatch } from "./batch.ts";
 import { smoothedGradient } from "./loss.ts";
 import { rateAt } from "./schedule.ts";
-import { type ModelShape, Transformer, weightSpecs } from "./transformer.ts";
+import { type ModelShape, partOf, Transformer, weightSpecs } from "./transformer.ts";
 
 /** A model with its optimiser: everything that one update reads and changes. The caller must `free` it. */
 export class Learner {
   readonly shape: ModelShape;
   readonly weights: Weights;
+  /** What is validated and returned: the moving average if there is one, or else `weights`. Refresh it before use. */
+  readonly published: Weights;
   readonly gradients: NamedTensors;
   readonly optimizer: Adam;
   readonly #training: Training;
@@ -34,6 +37,7 @@ export class Learner {
     this.shape = shape;
     this.#training = training;
     this.weights = new Weights(specs, placement);
+    this.published = training.averageOver > 0 ? new Weights(specs, placement) : this.weights;
     this.gradients = new NamedTensors(specs, placement.device);
     this.optimizer = new Adam(specs, placement.device);
     this.#masks = new DropoutMasks(training.seed, placement);
@@ -41,7 +45,7 @@ export class Learner {
       tape: this.#tape,
       gradients: this.gradients,
       masks: this.#masks,
-      rates: { embedding: dropout, residual: dropout, attention, activation },
+      rates: { embedding: dropout, residual: dropout, attention, activation, ...training.layerDrop },
     });
     this.#model = new Transformer(this.#ops, shape);
     this.#lossSum = kept(() => aten.zeros([], DType.float64, undefined, placement.device));
@@ -61,14 +65,28 @@ export class Learner {
     return rateAt(this.optimizer.steps, this.#training, this.shape.width);
   }
 
+  /** `fill` sets the weights to start from. */
+  start(fill: (weights: NamedTensors) => void): void {
+    fill(this.weights.master);
+    this.weights.refresh();
+    scope(() => void aten.copy_(this.published.master.flat, this.weights.master.flat));
+  }
+
   /** Makes one update from the batches, and returns how many target tokens they held. */
   update(batches: readonly Example[][]): number {
-    const { betas, clipNorm } = this.#training;
+    const { clipNorm, freeze } = this.#training;
     const tokens = this.computeGradients(batches);
+    const names = this.gradients.specs.map(({ name }) => name);
+    const frozen = names.filter((name) => freeze.includes(partOf(name)));
+    const trained = frozen.length > 0 ? names.filter((name) => !frozen.includes(name)) : undefined;
+    scope(() => {
+      for (const name of frozen) aten.fill_(this.gradients.get(name), 0);
+    });
     if (clipNorm > 0) clip(this.gradients.flat, clipNorm);
     const rate = rateAt(this.optimizer.steps + 1, this.#training, this.shape.width);
-    this.optimizer.step(this.weights.master, this.gradients, rate, betas);
+    this.optimizer.step(this.weights.master, this.gradients, { ...this.#training, rate }, trained);
     this.weights.refresh();
+    this.#updateAverage();
     return tokens;
   }
 
@@ -91,26 +109,34 @@ export class Learner {
   }
 
   free(): void {
-    for (const part of [this.weights, this.gradients, this.optimizer, this.#masks, this.#ops]) part.free();
+    for (const part of [this.weights, this.published, this.gradients, this.optimizer, this.#masks, this.#ops])
+      part.free();
     free(this.#lossSum);
   }
 
   #addGradients(examples: Example[]): void {
-    withBatch(examples, this.weights.placement, ({ source, target, gold }) => {
-      try {
-        const logits = this.#model.logits(this.#model.forward(source, target));
-        const { gradient, loss } = smoothedGradient(
-          logits,
-          gold,
-          this.#training.labelSmoothing,
-          this.weights.placement.device,
-        );
-        aten.add_(this.#lossSum, loss);
-        this.#tape.backward(logits, gradient);
-      } finally {
-        this.#tape.clear();
-      }
-    });
+    const { labelSmoothing, wordDropout } = this.#training;
+    const { placement } = this.weights;
+    const learn = ({ source, target, gold }: BatchTensors) => {
+      const logits = this.#model.logits(this.#model.forward(source, target));
+      const { gradient, loss } = smoothedGradient(logits, gold, labelSmoothing, placement.device);
+      aten.add_(this.#lossSum, loss);
+      this.#tape.backward(logits, gradient);
+    };
+    const dropWords: InputNoise = (ids, side) =>
+      ids.map((id) => (this.#masks.drops(wordDropout[side]) ? UNKNOWN_ID : id));
+    try {
+      withBatch(examples, placement, learn, dropWords);
+    } finally {
+      this.#tape.clear();
+    }
+  }
+
+  #updateAverage(): void {
+    if (this.published === this.weights) return;
+    // Early on the span is a tenth of the updates so far, so that the first, poor weights are soon forgotten.
+    const span = Math.min(this.#training.averageOver, 1 + this.optimizer.steps / 10);
+    scope(() => void aten.lerp_(this.published.master.flat, this.weights.master.flat, 1 / span));
   }
 }
 

@@ -5,11 +5,12 @@ import { crc32 } from "node:zlib";
 import { loadSafetensors, writeSafetensors } from "../tensor/safetensors.ts";
 import type { NamedTensors } from "../tensor/weights.ts";
 import type { Adam } from "./adam.ts";
-import { WEIGHTS_FILE } from "./saved-model.ts";
+import type { Learner } from "./learner.ts";
+import { loadWeights, WEIGHTS_FILE } from "./saved-model.ts";
 
-export const MOMENTS_FILE = "moments.safetensors";
+const AVERAGE_FILE = "average.safetensors";
+const MOMENTS_FILE = "moments.safetensors";
 const STEPS_FILE = "optimizer.json";
-export const OPTIMIZER_FILES = [MOMENTS_FILE, STEPS_FILE];
 
 /** CRC-32 by file name. */
 export type Checksums = Record<string, number>;
@@ -31,11 +32,25 @@ export function holdsOptimizer(folder: string): boolean {
   return existsSync(join(folder, STEPS_FILE));
 }
 
-export function optimizerSteps(folder: string): number {
+function optimizerSteps(folder: string): number {
   return JSON.parse(readFileSync(join(folder, STEPS_FILE), "utf8")).steps;
 }
 
 export function loadOptimizer(folder: string, optimizer: Adam): void {
   optimizer.steps = optimizerSteps(folder);
   loadSafetensors(join(folder, MOMENTS_FILE), optimizer.moments);
+}
+
+export function saveLearner(folder: string, { weights, published, optimizer }: Learner): Checksums {
+  const checksums = { ...saveWeights(folder, weights.master), ...saveOptimizer(folder, optimizer) };
+  if (published !== weights)
+    checksums[AVERAGE_FILE] = writeSafetensors(join(folder, AVERAGE_FILE), { "": published.master });
+  return checksums;
+}
+
+export function loadLearner(folder: string, learner: Learner): void {
+  learner.start((weights) => loadWeights(folder, weights));
+  loadOptimizer(folder, learner.optimizer);
+  if (learner.published !== learner.weights)
+    loadSafetensors(join(folder, AVERAGE_FILE), { "": learner.published.master });
 }

@@ -2,7 +2,6 @@ import { setImmediate } from "node:timers/promises";
 import { UserError } from "../plan/errors.ts";
 import type { Training } from "../plan/training.ts";
 import type { Example } from "./batch.ts";
-import { BatchStream, DATA_START } from "./batch-stream.ts";
 import {
   adoptCheckpoint,
   bestIn,
@@ -16,10 +15,9 @@ import {
 } from "./checkpoints.ts";
 import { bestOf, convergedAt, type Validation } from "./early-stopping.ts";
 import type { Learner } from "./learner.ts";
-import { loadWeights } from "./saved-model.ts";
-import { loadOptimizer } from "./snapshot.ts";
+import { MixedStream, type TrainingData } from "./mixed-stream.ts";
+import { loadLearner } from "./snapshot.ts";
 import { Speedometer, type TrainingProgress } from "./speedometer.ts";
-import type { Block } from "./token-files.ts";
 import type { DevScores } from "./validation.ts";
 
 export type TrainingEvent =
@@ -32,7 +30,7 @@ export interface TrainingJob {
   /** With its initial weights, which a checkpoint replaces. */
   learner: Learner;
   training: Training;
-  blocks: Block[];
+  data: TrainingData;
   validate(): Promise<DevScores>;
   checkpoints: { own: string; earlier: string[] };
   hardware: string;
@@ -66,14 +64,14 @@ class Trainer {
     const { training, hardware } = job;
     const limits = `${training.maxSteps} ${training.patience}`;
     this.#job = job;
-    this.#state = { update: 0, position: DATA_START, loss: { sum: 0, tokens: 0 }, validations: [], hardware, limits };
+    this.#state = { update: 0, positions: [], loss: { sum: 0, tokens: 0 }, validations: [], hardware, limits };
   }
 
   async run(): Promise<TrainingResult> {
-    const { learner, training, blocks, signal } = this.#job;
+    const { learner, training, data, signal } = this.#job;
     this.#resume();
     const state = this.#state;
-    const stream = new BatchStream(blocks, training, state.position);
+    const stream = new MixedStream(data, training, state.positions);
     const speedometer = new Speedometer(state.update, training.maxSteps, state.loss.sum);
     let converged = convergedAt(state.validations, training) !== undefined;
 
@@ -82,7 +80,7 @@ class Trainer {
       while (batches.length < training.accumulate) batches.push(await stream.next());
       const tokens = learner.update(batches);
       state.update++;
-      state.position = stream.position;
+      state.positions = stream.positions;
       state.loss.tokens += tokens;
 
       if (speedometer.count(tokens)) this.#job.onProgress(speedometer.read(state.update, this.#finiteLossSum()));
@@ -115,7 +113,7 @@ class Trainer {
       }
       this.#state = { ...checkpoint.state, hardware: this.#state.hardware, limits: this.#state.limits };
       this.#saved = [adoptCheckpoint(checkpoints.own, checkpoint, this.#state)];
-      this.#load(latestIn(this.#saved[0]!));
+      loadLearner(latestIn(this.#saved[0]!), learner);
       learner.lossSum = this.#state.loss.sum;
       onEvent({ type: "resumed", update, hardwareBefore });
       return;
@@ -125,12 +123,12 @@ class Trainer {
   /** Says whether this is the best validation so far. */
   async #validate(): Promise<boolean> {
     const { learner, training, validate, onEvent } = this.#job;
-    const { update, position, loss, validations } = this.#state;
+    const { update, positions, loss, validations } = this.#state;
     const trainingLoss = this.#finiteLossSum() / loss.tokens;
     if (!learner.weightsAreFinite()) throw this.#divergence();
     const validation = {
       update,
-      epoch: position.epoch,
+      epoch: positions[0]!.epoch,
       learningRate: learner.rate,
       trainingLoss,
       ...(await validate()),
@@ -172,16 +170,9 @@ class Trainer {
     // This validation is in no checkpoint, since a training with a higher limit would not make it.
     if (validations.at(-1)?.update !== update) await this.#validate();
     const best = bestOf(validations, this.#job.training.stopOn)!;
-    if (best.update !== update) this.#load(bestIn(this.#saved[0]!));
+    if (best.update !== update) loadLearner(bestIn(this.#saved[0]!), this.#job.learner);
     this.#prune(1);
     return { updates: update, validations, best };
-  }
-
-  #load(folder: string): void {
-    const { weights, optimizer } = this.#job.learner;
-    loadWeights(folder, weights.master);
-    weights.refresh();
-    loadOptimizer(folder, optimizer);
   }
 
   #finiteLossSum(): number {

@@ -33,6 +33,10 @@ export function outputLayerOf(shape: ModelShape): Required<LinearWeights> {
   return { weight: tablesOf(shape).output, bias: "output.bias" };
 }
 
+export function partOf(weight: string): "encoder" | "decoder" | "embeddings" {
+  return (["encoder", "decoder"] as const).find((stack) => weight.startsWith(`${stack}.`)) ?? "embeddings";
+}
+
 export function weightSpecs(shape: ModelShape): WeightSpec[] {
   const { layers, width, feedForward, sourceSize, targetSize } = shape;
   const shapes = new Map<string, number[]>();
@@ -114,6 +118,7 @@ export class Transformer<Value, Layout> {
     const { layers, heads } = this.#shape;
     let x = this.#embed("source", ids, positions);
     for (let layer = 0; layer < layers; layer++) {
+      if (this.#ops.skipsLayer("encoder")) continue;
       const attend = (projected: Value) => this.#ops.selfAttention(projected, layout, heads, false);
       x = this.#attention(x, `encoder.${layer}.self`, "qkv", attend);
       x = this.#feedForward(x, `encoder.${layer}.feedForward`);
@@ -129,6 +134,7 @@ export class Transformer<Value, Layout> {
   ): Value {
     let x = this.#embed("target", ids, positions);
     for (let layer = 0; layer < this.#shape.layers; layer++) {
+      if (this.#ops.skipsLayer("decoder")) continue;
       x = this.#attention(x, `decoder.${layer}.self`, "qkv", (projected) => attendToTarget(projected, layer));
       x = this.#attention(x, `decoder.${layer}.cross`, "q", (queries) => attendToSource(queries, layer));
       x = this.#feedForward(x, `decoder.${layer}.feedForward`);

@@ -20,6 +20,7 @@ export async function scoreOnDev(
   vocabulary: Vocabulary,
   dev: readonly TextPair[],
 ): Promise<DevScores> {
+  model.weights.refresh();
   const decoder = new TorchDecoder(model.weights, model.shape);
   try {
     const examples = dev

@@ -62,6 +62,8 @@ export const mul = operator<[a: Tensor, b: Tensor]>("mul.Tensor");
 export const mul_ = operator<[a: Tensor, b: Tensor]>("mul_.Tensor");
 export const mulScalar_ = operator<[x: Tensor, value: number]>("mul_.Scalar");
 export const addcmul = operator<[a: Tensor, b: Tensor, timesC: Tensor]>("addcmul");
+export const lerp_ = operator<[x: Tensor, towards: Tensor, share: number]>("lerp_.Scalar");
+export const logAddExp = operator<[a: Tensor, b: Tensor]>("logaddexp");
 export const reciprocal = operator<[x: Tensor]>("reciprocal");
 export const clamp = operator<[x: Tensor, min: number | undefined, max?: number]>("clamp");
 export const log = operator<[x: Tensor]>("log");
@@ -106,7 +108,7 @@ export const layerNormBackward = operator<
   ],
   Triple
 >("native_layer_norm_backward");
-export const fusedAdam_ = operator<
+export const fusedAdamW_ = operator<
   [
     weights: Tensor[],
     gradients: Tensor[],
@@ -123,4 +125,4 @@ export const fusedAdam_ = operator<
     maximize: false,
   ],
   unknown
->("_fused_adam_");
+>("_fused_adamw_");

@@ -28,6 +28,11 @@ export class DropoutMasks {
     this.#random = seededRandom(this.#seed, ...position);
   }
 
+  /** A single choice, such as for a layer or a word. */
+  drops(rate: number): boolean {
+    return rate > 0 && this.#random(2 ** 30) < rate * 2 ** 30;
+  }
+
   /** Shaped like `x`: 0 where an element is dropped, and elsewhere the factor that keeps the mean. */
   maskFor(x: Tensor, rate: number): Tensor {
     const shape = shapeOf(x);

@@ -45,6 +45,10 @@ export class OnnxOperations implements Operations<string, OnnxLayout> {
     return x;
   }
 
+  skipsLayer(): boolean {
+    return false;
+  }
+
   residual(x: string, branch: string): string {
     return this.#graph.node("Add", [x, branch]);
   }

@@ -13,6 +13,8 @@ export interface Operations<Value, Layout> {
   layerNorm(x: Value, name: string): Value;
   /** In training only. It may overwrite `x`. */
   dropout(x: Value, site: "embedding" | "activation"): Value;
+  /** In training only, and at random. */
+  skipsLayer(stack: "encoder" | "decoder"): boolean;
   /** `x` plus `branch`, which training drops out. It may free `branch`. */
   residual(x: Value, branch: Value): Value;
 

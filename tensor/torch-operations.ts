@@ -10,7 +10,11 @@ import { free, kept, scope } from "./scope.ts";
 import type { Tape } from "./tape.ts";
 import type { NamedTensors, Weights } from "./weights.ts";
 
-export type DropoutRates = Record<"embedding" | "residual" | "activation" | "attention", number>;
+/** By site. Those of `encoder` and `decoder` are for whole layers. */
+export type DropoutRates = Record<
+  "embedding" | "residual" | "activation" | "attention" | "encoder" | "decoder",
+  number
+>;
 
 /** With this, operations drop out, and record how to add their weights' gradients to `gradients`. */
 export interface Learning {
@@ -88,6 +92,10 @@ export class TorchOperations implements Operations<Tensor, Grid> {
     const mask = this.#dropoutMask(x, site);
     if (mask === undefined) return x;
     return this.#record(aten.mul_(x, mask), mask, (gradient, { tape }) => tape.send(x, aten.mul(gradient, mask)));
+  }
+
+  skipsLayer(stack: "encoder" | "decoder"): boolean {
+    return this.#learning?.masks.drops(this.#learning.rates[stack]) ?? false;
   }
 
   residual(x: Tensor, branch: Tensor): Tensor {

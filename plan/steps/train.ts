@@ -2,7 +2,17 @@ import { z } from "zod";
 import { type Architecture, architectureOptions, architectureSchema, checkFitsParent } from "../architecture.ts";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { expectHandle, isHandle, type Model, type Sides, type Splits, sidesOf, type Vocabulary } from "../handles.ts";
+import {
+  type Corpus,
+  expectHandle,
+  isHandle,
+  type Model,
+  type Sides,
+  type Splits,
+  sidesOf,
+  trainingPart,
+  type Vocabulary,
+} from "../handles.ts";
 import { countSchema, parseName, parseOptions } from "../options.ts";
 import type { OutputRef } from "../plan.ts";
 import { type Training, trainingSchema } from "../training.ts";
@@ -18,6 +28,16 @@ export const trainSchema = z.strictObject({
     .optional()
     .describe("The parent, whose best weights this model starts from"),
   inherit: z.boolean().default(false).describe("Go on with the parent's Adam state and its place in the schedule"),
+  mix: z
+    .array(
+      z.strictObject({
+        data: z.custom<Corpus | Splits>((value) => isHandle(value, "corpus", "splits"), "give a corpus or a split"),
+        weight: z.number().positive().default(1),
+      }),
+    )
+    .readonly()
+    .default([])
+    .describe("More corpora to train on. Each fills a part of every batch by its weight; the main corpus weighs 1"),
   maxLength: countSchema
     .max(1000)
     .default(192)
@@ -40,6 +60,8 @@ export interface InitializeOptions {
 
 export interface TrainOptions extends Training, Partial<Architecture> {
   sides: Sides;
+  /** One for each input of `tokens`. */
+  weights: number[];
 }
 
 /** Trains a Transformer until it stops improving on the dev set, and returns its best checkpoint. */
@@ -47,10 +69,12 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
   const where = labelOf("train", parseName("train", name));
   const { train: corpus, dev } = expectHandle(where, data, "splits");
   const settings = parseOptions(where, trainSchema, options);
-  const { from: parent, inherit, maxLength } = settings;
+  const { from: parent, inherit, maxLength, mix } = settings;
+  const corpora = [corpus, ...mix.map((other) => trainingPart(other.data))];
   const own = architectureSchema.strip().parse(settings);
   const training = trainingSchema.strip().parse(settings);
   if (training.schedule === "noam" && options.learningRate === undefined) training.learningRate = 2;
+  if (new Set(training.freeze).size === 3) throw new UserError(`${where}: "freeze" leaves nothing to train.`);
 
   let vocabulary: OutputRef;
   let initial: Record<string, OutputRef[]> = {};
@@ -67,15 +91,17 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     if (own.width % own.heads !== 0) {
       throw new UserError(`${where}: "heads" (${own.heads}) must divide "width" (${own.width}).`);
     }
-    vocabulary = (settings.vocabulary ?? subwords(data)).ref;
+    vocabulary = (settings.vocabulary ?? subwords(corpora)).ref;
   }
 
-  const tokens = addStep("encode", corpus.name, { maxLength }, { corpus: [corpus.ref], vocabulary: [vocabulary] });
+  const tokens = corpora.map(({ name: subject, ref }) =>
+    addStep("encode", subject, { maxLength }, { corpus: [ref], vocabulary: [vocabulary] })("tokens"),
+  );
   const output = addStep(
     "train",
     name,
-    { ...(parent ? {} : own), ...training, sides: sidesOf(corpus) },
-    { tokens: [tokens("tokens")], dev: [dev.ref], vocabulary: [vocabulary], ...initial },
+    { ...(parent ? {} : own), ...training, sides: sidesOf(corpus), weights: [1, ...mix.map(({ weight }) => weight)] },
+    { tokens, dev: [dev.ref], vocabulary: [vocabulary], ...initial },
   );
   const architecture = parent ? parent.planned?.architecture : own;
   const learnt = parent?.planned?.vocabulary ?? vocabulary;
@@ -84,7 +110,7 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     name,
     ref: output("model"),
     optimizer: output("optimizer"),
-    seen: [...(parent?.seen ?? []), corpus.ref],
+    seen: [...(parent?.seen ?? []), ...corpora.map(({ ref }) => ref)],
     planned: architecture && { architecture, vocabulary: learnt, targetLanguage: corpus.target.language },
   };
 }

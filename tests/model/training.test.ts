@@ -37,9 +37,9 @@ let learnt = {};
 const encode = (corpus, vocabulary, maxLength = 50) =>
   runStep(encodeStep, { options: { maxLength }, inputs: { corpus, vocabulary } });
 
-function train(options = {}, { earlier = [], inputs = {}, ...given } = {}) {
+function train(options = {}, { earlier = [], inputs = {}, weights = [1], ...given } = {}) {
   return runStep(trainStep, {
-    options: { ...architecture, ...trainingSchema.parse({ ...settings, ...options }), sides },
+    options: { ...architecture, ...trainingSchema.parse({ ...settings, ...options }), sides, weights },
     inputs: { ...data, ...inputs },
     checkpoints: { own: temporaryFolder(), earlier },
     device,

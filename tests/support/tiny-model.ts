@@ -23,8 +23,7 @@ export const tinyShape = {
 export function tinyLearner({ shape = {}, precision = "float32", ...training } = {}) {
   const settings = trainingSchema.parse({ dropout: 0, ...training });
   const learner = new Learner({ ...tinyShape, ...shape }, settings, { device, dtype: DType[precision] });
-  drawInitialWeights(learner.weights.master, settings.seed);
-  learner.weights.refresh();
+  learner.start((weights) => drawInitialWeights(weights, settings.seed));
   onTestFinished(() => learner.free());
   return learner;
 }
