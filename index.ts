@@ -3,6 +3,7 @@ export type { Comparison, Corpus, Model, Splits, System, Text, Translations, Voc
 export { presets } from "./plan/presets.ts";
 export { compare, translate } from "./plan/steps/evaluate.ts";
 export { type FilterRow, filter } from "./plan/steps/filter.ts";
+export { opus } from "./plan/steps/opus.ts";
 export { concat, exclude, sample, split } from "./plan/steps/select.ts";
 export { model, pairs, read } from "./plan/steps/sources.ts";
 export { subwords } from "./plan/steps/subwords.ts";

@@ -17,6 +17,9 @@ export default defineConfig({
   // temporal: "/usr/local/bin/temporal",
   // pytorch: "/opt/venv/lib/python3.12/site-packages/torch",
   //
+  // Where `opus` asks for corpora. KUNAR_OPUS_API overrides it.
+  // opusApi: "https://opus.nlpl.eu/opusapi/",
+  //
   // How long the background worker and server stay with nothing to do.
   // idleSeconds: 30,
 });

@@ -4,6 +4,7 @@ import type { Step } from "./step.ts";
 // Imported on demand, so that only a compute process loads native code, and only what its step needs.
 const loaders: { [Kind in StepKind]: () => Promise<Step<Kind>> } = {
   read: async () => (await import("./read.ts")).readStep,
+  opus: async () => (await import("./opus.ts")).opusStep,
   pairs: async () => (await import("./pairs.ts")).pairsStep,
   load: async () => (await import("./load.ts")).loadStep,
   normalize: async () => (await import("./normalize.ts")).normalizeStep,

@@ -1,44 +1,62 @@
 // Pins what a plan takes from outside itself, so that a run never depends on files that may change or move.
 import { basename, join } from "node:path";
 import { findCorpusFiles } from "../datasets/find-files.ts";
+import { OpusUnreachable } from "../datasets/opus/catalogue.ts";
+import { bundleUserFunction } from "../datasets/rules/bundle.ts";
 import { isUserError, UserError } from "../plan/errors.ts";
 import { isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
 import { outputFolder } from "../store/artifacts.ts";
 import { filesIn, hasCode } from "../store/disk.ts";
-import { type FoundFile, hashUserFile, keepFile } from "../store/files.ts";
+import { type FoundFile, hashUserFile, keepFile, keepMadeFile, type MadeFile, madeFile } from "../store/files.ts";
 import { findOrCreateRun, type Run, readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import { pinOpus } from "./opus-pins.ts";
 import { findSavedModel } from "./saved-model.ts";
 
 export interface PinnedPlan {
   plan: Plan;
-  files: FoundFile[];
+  files: (FoundFile | MadeFile)[];
+  /** Why OPUS could not be asked, by the name of each step left unpinned. Such a plan can be shown, but not run. */
+  unpinned: Map<string, string>;
 }
 
-/** Fills in each step's files. Writes nothing. */
-export async function pinPlan(store: Store, plan: Plan): Promise<PinnedPlan> {
-  const steps: PlanStep[] = [];
-  const files: FoundFile[] = [];
-  for (const step of plan.steps) {
-    const found = await filesOf(store, step).catch((error: Error) => {
-      const isUsers = isUserError(error) || hasCode(error, "EACCES", "ENOENT", "EISDIR");
-      throw isUsers ? new UserError(`${step.label}: ${error.message}`) : error;
-    });
-    steps.push(found ? { ...step, files: found.map(({ name, digest }) => ({ name, digest })) } : step);
-    files.push(...(found ?? []));
+/** Fills in each step's files and OPUS versions. Writes nothing. */
+export async function pinPlan(store: Store, plan: Plan, { opusApi }: { opusApi: string }): Promise<PinnedPlan> {
+  const pinned: PinnedPlan = { plan: { ...plan, steps: [] }, files: [], unpinned: new Map() };
+  async function pin(step: PlanStep): Promise<PlanStep> {
+    if (isKind(step, "opus")) return { ...step, options: await pinOpus(store, plan.experiment, step.options, opusApi) };
+    const found = await filesOf(store, step);
+    pinned.files.push(...(found ?? []));
+    return found ? { ...step, files: found.map(({ name, digest }) => ({ name, digest })) } : step;
   }
-  return { plan: { ...plan, steps }, files };
+  for (const step of plan.steps) {
+    const result = await pin(step).catch((error: Error) => {
+      const message = `${step.label}: ${error.message}`;
+      if (error instanceof OpusUnreachable) {
+        pinned.unpinned.set(step.name, message);
+        return step;
+      }
+      throw isUserError(error) || hasCode(error, "EACCES", "ENOENT", "EISDIR") ? new UserError(message) : error;
+    });
+    pinned.plan.steps.push(result);
+  }
+  return pinned;
 }
 
-export async function submitPlan(store: Store, { plan, files }: PinnedPlan): Promise<Run> {
+export async function submitPlan(store: Store, { plan, files, unpinned }: PinnedPlan): Promise<Run> {
+  const [problem] = unpinned.values();
+  if (problem) throw new UserError(problem);
   store.create();
-  for (const file of files) await keepFile(store, file);
+  for (const file of files) await ("text" in file ? keepMadeFile(store, file) : keepFile(store, file));
   return findOrCreateRun(store, plan);
 }
 
-async function filesOf(store: Store, step: PlanStep): Promise<FoundFile[] | undefined> {
+async function filesOf(store: Store, step: PlanStep): Promise<PinnedPlan["files"] | undefined> {
   if (isKind(step, "read")) return hashAll(store, await findCorpusFiles(step.options));
   if (isKind(step, "load")) return modelFiles(store, step.options.reference);
+  if (isKind(step, "filter") && step.options.custom) {
+    return [madeFile(basename(step.options.custom), bundleUserFunction(step.options.custom))];
+  }
   return undefined;
 }
 

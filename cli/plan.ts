@@ -1,4 +1,7 @@
 import { pinPlan } from "../activities/submission.ts";
+import { formatCount } from "../datasets/counts.ts";
+import { isKind } from "../plan/plan.ts";
+import type { OpusArchive } from "../plan/steps/opus.ts";
 import { mainDigestOf } from "../store/artifacts.ts";
 import { describeChanges, earlierRecipes } from "../store/changes.ts";
 import { checkpointFolders } from "../store/checkpoints.ts";
@@ -6,18 +9,21 @@ import { stepResolver } from "../store/resolve.ts";
 import { Store } from "../store/store.ts";
 import { table } from "./format.ts";
 import { type OutputOptions, printResult } from "./output.ts";
+import { paragraphs } from "./run-report.ts";
 import { loadPlan, loadSettings } from "./user-modules.ts";
 
 export async function planCommand(file: string, options: OutputOptions & { set?: string[] }): Promise<void> {
   const store = new Store();
-  await loadSettings();
-  const { plan } = await pinPlan(store, await loadPlan(file, options.set));
+  const settings = await loadSettings();
+  const { plan, unpinned } = await pinPlan(store, await loadPlan(file, options.set), settings);
   const resolve = stepResolver(store, plan);
   const earlierRecipe = earlierRecipes(store, plan.experiment);
 
   const steps = plan.steps.map(({ name, label, kind }) => {
     const resolved = resolve(name);
-    const step = { name, label, kind, cached: false, artifact: null, reasons: [], dependsOn: [] };
+    const corpora = isKind(resolved.step, "opus") ? resolved.step.options.archives : undefined;
+    const step = { name, label, kind, cached: false, artifact: null, reasons: [], dependsOn: [], corpora };
+    if (unpinned.has(name)) return { ...step, status: "unknown", reasons: ["OPUS could not be asked"] };
     if (resolved.missing) return { ...step, status: "depends", dependsOn: resolved.missing };
     if (resolved.artifact)
       return { ...step, status: "cached", cached: true, artifact: mainDigestOf(resolved.artifact) };
@@ -30,11 +36,25 @@ export async function planCommand(file: string, options: OutputOptions & { set?:
     if (status === "depends") return `depends on ${dependsOn.map((name) => resolve(name).step.label).join(", ")}`;
     return reasons.length > 0 ? `${status}: ${reasons.join("; ")}` : status;
   };
-  printResult(options, { experiment: plan.experiment, parameters: plan.parameters, steps }, () =>
-    [
-      ...table(steps.map((step) => [step.label, verdict(step)])),
-      "",
-      `${steps.filter(({ cached }) => cached).length} of ${steps.length} steps are cached.`,
-    ].join("\n"),
+  const warnings = [...unpinned.values()];
+  printResult(options, { experiment: plan.experiment, parameters: plan.parameters, steps, warnings }, () =>
+    paragraphs([
+      table(steps.map((step) => [step.label, verdict(step)])),
+      ...steps.map(({ label, corpora }) => (corpora ? corporaTable(label, corpora) : [])),
+      warnings,
+      [`${steps.filter(({ cached }) => cached).length} of ${steps.length} steps are cached.`],
+    ]),
   );
+}
+
+function corporaTable(label: string, archives: OpusArchive[]): string[] {
+  const sizes = (chosen: OpusArchive[]) => {
+    const pairs = chosen.reduce((sum, archive) => sum + (archive.pairs ?? 0), 0);
+    const kilobytes = chosen.reduce((sum, archive) => sum + archive.kilobytes, 0);
+    const download =
+      kilobytes < 10_000 ? `${formatCount(kilobytes)} kB` : `${formatCount(Math.round(kilobytes / 1000))} MB`;
+    return [pairs > 0 ? formatCount(pairs) : "?", download];
+  };
+  const rows = archives.map((archive) => [archive.corpus, archive.version, ...sizes([archive])]);
+  return table([[label, "Version", "Pairs", "Download"], ...rows, ["Total", "", ...sizes(archives)]], [2, 3]);
 }

@@ -12,11 +12,11 @@ export type RunReport = ReturnType<typeof reportOn>;
 const samplesShown = 3;
 
 export function reportOn(store: Store, run: Run) {
-  const { status, steps } = currentState(store, run);
-  const comparisons = steps.flatMap(({ name, kind, key }) => {
-    const summary = kind === "compare" && key ? findArtifact(store, key)?.summary : undefined;
-    if (!summary) return [];
-    const { scores, notes, samples } = summary as unknown as ComparisonSummary;
+  const { status, steps: states } = currentState(store, run);
+  const steps = states.map((step) => ({ ...step, details: detailsOf(store, step.key) }));
+  const comparisons = steps.flatMap(({ name, kind, details }) => {
+    if (kind !== "compare" || !details) return [];
+    const { scores, notes, samples } = details as unknown as ComparisonSummary;
     return [{ name, scores, notes, samples }];
   });
   const worker = readyWorker(store);
@@ -30,6 +30,14 @@ export function reportOn(store: Store, run: Run) {
     comparisons: comparisons.map(({ name, notes, samples }) => ({ name, notes, samples })),
     worker: worker ? { pid: worker.process.pid, address: worker.address, server: worker.server } : null,
   };
+}
+
+/** All of a finished step's summary but its line of text. */
+function detailsOf(store: Store, key?: string): Record<string, unknown> | undefined {
+  const artifact = key && findArtifact(store, key);
+  if (!artifact) return undefined;
+  const { text: _, ...details } = artifact.summary;
+  return details;
 }
 
 export function headline({ run, status, steps }: RunReport): string {

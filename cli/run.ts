@@ -19,7 +19,8 @@ interface RunOptions extends OutputOptions {
 export async function runCommand(file: string, options: RunOptions): Promise<void> {
   const store = new Store();
   const settings = await loadSettings();
-  const run = await submitPlan(store, await pinPlan(store, await loadPlan(file, options.set)));
+  const pinned = await pinPlan(store, await loadPlan(file, options.set), settings);
+  const run = await submitPlan(store, pinned);
   await drive(store, run, settings, options);
 }
 

@@ -52,8 +52,10 @@ export async function loadSettings(): Promise<Settings> {
     ? await blamingFile(configFile, () => jiti.import(resolve(configFile), { default: true }))
     : {};
   const config = parseOptions(configFile, configSchema, given);
+  const opusApi = process.env.KUNAR_OPUS_API || config.opusApi;
   return {
     ...config,
+    opusApi: parseOptions("KUNAR_OPUS_API", configSchema, { opusApi }).opusApi,
     device: chooseDevice(config.device),
     cores: config.cores ?? availableParallelism(),
     temporal: config.temporal?.includes("/") ? resolve(config.temporal) : config.temporal,

@@ -1,5 +1,6 @@
 import type { CompareOptions, TranslateOptions } from "./steps/evaluate.ts";
 import type { FilterOptions } from "./steps/filter.ts";
+import type { OpusOptions } from "./steps/opus.ts";
 import type { ConcatOptions, ExcludeOptions, SampleOptions, SplitOptions } from "./steps/select.ts";
 import type { LoadOptions, PairsOptions, ReadOptions } from "./steps/sources.ts";
 import type { SubwordsOptions } from "./steps/subwords.ts";
@@ -9,6 +10,7 @@ import type { EncodeOptions, InitializeOptions, TrainOptions } from "./steps/tra
 /** Each kind's options as they stand in a plan: checked, and with defaults filled in. */
 export interface StepOptions {
   read: ReadOptions;
+  opus: OpusOptions;
   pairs: PairsOptions;
   load: LoadOptions;
   normalize: RewriteOptions;
@@ -42,6 +44,7 @@ export interface KindDefinition<Option extends PropertyKey = string> {
 
 const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]> } = {
   read: { version: 1, outputs: ["corpus"], unkeyed: ["paths"] },
+  opus: { version: 1, outputs: ["corpus"], unkeyed: ["include", "exclude", "versions", "archives"] },
   pairs: { version: 1, outputs: ["corpus"] },
   load: { version: 1, outputs: ["model", "optimizer", "seen"], unkeyed: ["reference"] },
   normalize: { version: 1, outputs: ["corpus"] },

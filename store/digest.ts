@@ -11,7 +11,11 @@ export function canonicalJson(value: unknown): string {
 }
 
 export function digestOf(value: unknown): string {
-  return createHash("sha256").update(canonicalJson(value)).digest("hex");
+  return digestOfText(canonicalJson(value));
+}
+
+export function digestOfText(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
 }
 
 export async function digestOfFile(path: string): Promise<string> {

@@ -3,7 +3,7 @@ import { constants, existsSync } from "node:fs";
 import { copyFile, link, mkdir, rename, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "../plan/errors.ts";
-import { digestOf, digestOfFile } from "./digest.ts";
+import { digestOf, digestOfFile, digestOfText } from "./digest.ts";
 import { flush, hasCode, readUnflushedJson, replaceFile } from "./disk.ts";
 import type { Store } from "./store.ts";
 import { withTemporaryFolder } from "./temporary.ts";
@@ -15,6 +15,22 @@ export interface FoundFile {
   path: string;
   /** Where to note the digest, so that the file is not read again while it stays untouched. */
   note?: string;
+}
+
+/** A file that is made at submission, and so has no path yet. */
+export interface MadeFile {
+  name: string;
+  digest: string;
+  text: string;
+}
+
+export function madeFile(name: string, text: string): MadeFile {
+  return { name, digest: digestOfText(text), text };
+}
+
+export async function keepMadeFile(store: Store, { digest, text }: MadeFile): Promise<void> {
+  replaceFile(storedFilePath(store, digest), text);
+  await flush(store.path("files"));
 }
 
 /** A file changed twice within one tick of its file system's clock keeps its times. */

@@ -14,6 +14,10 @@ export const configSchema = z.strictObject({
   cores: z.int().positive().optional().describe("Cores that Kunar may use; by default all"),
   temporal: text.optional().describe("A Temporal program to use instead of Kunar's own"),
   pytorch: text.optional().describe("A folder with PyTorch's include/ and lib/, to use instead of Kunar's libtorch"),
+  opusApi: z
+    .url({ protocol: /^https?$/, error: "use an http or https address" })
+    .default("https://opus.nlpl.eu/opusapi/")
+    .describe("The address of OPUS's API; KUNAR_OPUS_API overrides it"),
   idleSeconds: z.number().positive().default(30).describe("How long the worker and server stay with nothing to do"),
 });
 
