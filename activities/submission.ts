@@ -10,6 +10,7 @@ import { filesIn, hasCode } from "../store/disk.ts";
 import { type FoundFile, hashUserFile, keepFile, keepMadeFile, type MadeFile, madeFile } from "../store/files.ts";
 import { findOrCreateRun, type Run, readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import { earlierSplitFiles } from "./earlier-split.ts";
 import { pinOpus } from "./opus-pins.ts";
 import { findSavedModel } from "./saved-model.ts";
 
@@ -54,6 +55,7 @@ export async function submitPlan(store: Store, { plan, files, unpinned }: Pinned
 async function filesOf(store: Store, step: PlanStep): Promise<PinnedPlan["files"] | undefined> {
   if (isKind(step, "read")) return hashAll(store, await findCorpusFiles(step.options));
   if (isKind(step, "load")) return modelFiles(store, step.options.reference);
+  if (isKind(step, "split") && step.options.keep) return earlierSplitFiles(store, step.options.keep);
   if (isKind(step, "filter") && step.options.custom) {
     return [madeFile(basename(step.options.custom), bundleUserFunction(step.options.custom))];
   }

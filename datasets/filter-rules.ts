@@ -64,14 +64,3 @@ function originalsTest(
   const targetTest = (sides && sides !== "source" && target && testFor(target, source)) || never;
   return (row) => sourceTest(row.originalSource) || targetTest(row.originalTarget);
 }
-/** The first rule that a pair breaks by itself. Duplicates need the whole corpus. */
-export function brokenRule(source: string, target: string, options: FilterOptions): string | undefined {
-  if (!visible.test(source) || !visible.test(target)) return "empty";
-  if (options.copied && source.trim() === target.trim()) return "copied";
-  const lengths = [lengthInLetters(source), lengthInLetters(target)];
-  const [shorter, longer] = [Math.min(...lengths), Math.max(...lengths)];
-  if (options.maxLength && longer > options.maxLength) return "too-long";
-  if (options.markup && (hasTag(source) || hasTag(target))) return "markup";
-  if (options.maxRatio && longer + slackLetters > options.maxRatio * (shorter + slackLetters)) return "length-ratio";
-  return undefined;
-}

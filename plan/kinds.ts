@@ -50,7 +50,7 @@ const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]>
   normalize: { version: 1, outputs: ["corpus"] },
   transliterate: { version: 1, outputs: ["corpus"] },
   filter: { version: 1, outputs: ["corpus", "dropped"], unkeyed: ["custom"] },
-  split: { version: 1, outputs: ["train", "dev", "test", "dropped"] },
+  split: { version: 1, outputs: ["train", "dev", "test", "dropped"], unkeyed: ["keep"] },
   exclude: { version: 1, outputs: ["corpus", "dropped"] },
   sample: { version: 1, outputs: ["corpus", "dropped"] },
   concat: { version: 1, outputs: ["corpus"] },
