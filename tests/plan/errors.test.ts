@@ -23,7 +23,7 @@ test.each([
   ['train a: another step is called "a".', () => [1, 2].map((seed) => train("a", splits(), { seed }))],
   ["train a: expected the result of split(), but got a corpus.", () => train("a", corpus())],
   ["filter: expected a corpus, but got the result of split(). Choose its .train", () => filter(splits())],
-  ["exclude urdu: expected a corpus or the result of split(), but got undefined.", () => exclude(corpus())],
+  ["exclude urdu: expected a corpus or monolingual text or the result of split(), but got undefined.", () => exclude(corpus())],
   ["read: the first argument must be a path", () => read([], languages)],
   ['read a: option "source" cannot be "u r": use a language code', () => read("a", { ...languages, source: "u r" })],
   ["pairs ur-en: row 2 is not two strings.", () => pairs([["a", "b"], ["c"]], languages)],

@@ -102,7 +102,7 @@ test("a round of shards waits for the one before, and knows where it starts", as
     if (shard === 0) await new Promise((resolve) => setTimeout(resolve, 100));
     finished.push([shard, roundStart, before >= roundStart]);
   });
-  await outcome;
+  await outcome();
   expect(finished.sort()).toEqual([0, 0, 2, 3, 3].map((roundStart, shard) => [shard, roundStart, true]));
 });
 
