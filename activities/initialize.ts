@@ -4,23 +4,11 @@ import { holdsOptimizer } from "../model/snapshot.ts";
 import { extendVocabulary, measureCoverage, transferOptimizer, transferWeights } from "../model/transfer.ts";
 import { checkFitsParent } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
-import { describeCharacter } from "../text/characters.ts";
-import type { Coverage } from "../text/subwords/coverage.ts";
+import { describeCoverage } from "../text/subwords/coverage.ts";
 import { saveVocabulary, type Vocabulary } from "../text/subwords/vocabulary.ts";
 import type { Step } from "./step.ts";
 
 const countPieces = ({ source, target, shared }: Vocabulary) => source.size + (shared ? 0 : target.size);
-
-const LETTERS_SHOWN = 3;
-
-function describeCoverage({ covered, newLetters, piecesPerWord }: Coverage): string {
-  // Rounded down, so that 100% means all.
-  const text = `${Math.floor(1000 * covered) / 10}% of characters covered, ${piecesPerWord.toFixed(1)} pieces a word`;
-  if (newLetters.length === 0) return text;
-  const shown = newLetters.slice(0, LETTERS_SHOWN).map(({ letter }) => describeCharacter(letter));
-  const more = newLetters.length - shown.length;
-  return `${text}, new letters ${shown.join(" ")}${more > 0 ? ` and ${more} more` : ""}`;
-}
 
 export const initializeStep: Step<"initialize"> = {
   async run({ options, input, output }) {

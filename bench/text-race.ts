@@ -10,7 +10,7 @@ const PEERS = {
   conda: [],
   pip: [
     ["--no-deps", "indic-nlp-library==0.92"],
-    ["aksharamukha==2.3", "sentencepiece==0.2.3"],
+    ["aksharamukha==2.3", "sentencepiece==0.2.3", "numpy"],
   ],
 };
 

@@ -11,7 +11,7 @@ export class Tally {
     this.#counts.set(name, (this.#counts.get(name) ?? 0) + 1);
   }
 
-  counts(): Record<string, number> {
-    return Object.fromEntries(this.#counts);
+  counts(label = (name: string) => name): Record<string, number> {
+    return Object.fromEntries(Array.from(this.#counts, ([name, count]) => [label(name), count]));
   }
 }

@@ -1,4 +1,4 @@
-"""The peers' side of the text and subwords benchmarks: TASK INPUT OUTPUT SETTING. Prints the time of one pass."""
+"""The peers' side of the text and subwords benchmarks: TASK INPUT OUTPUT SETTING. Prints the best time of one pass."""
 import json
 import os
 import re
@@ -8,6 +8,7 @@ import unicodedata
 
 task, source, output, setting = sys.argv[1:]
 cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+times = []
 
 
 def timed(work, least=0):
@@ -16,7 +17,7 @@ def timed(work, least=0):
         result = work()
         passes += 1
     seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_before
-    print(json.dumps({"seconds": seconds / passes, "cpuSeconds": cpu_seconds / passes}))
+    times.append({"seconds": seconds / passes, "cpuSeconds": cpu_seconds / passes})
     return result
 
 
@@ -75,10 +76,13 @@ def learn():
 
 
 def encode():
+    import numpy  # noqa: F401 (loaded before the clock starts)
     from sentencepiece import SentencePieceProcessor
 
     processor, lines = SentencePieceProcessor(model_file=setting), read()
+    timed(lambda: processor.encode_as_numpy(lines, num_threads=cores))
     write(" ".join(map(str, ids)) for ids in timed(lambda: processor.encode(lines, num_threads=cores)))
 
 
 {"normalize": normalize, "transliterate": transliterate, "learn": learn, "encode": encode}[task]()
+print(json.dumps(min(times, key=lambda taken: taken["seconds"])))

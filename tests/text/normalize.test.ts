@@ -94,12 +94,13 @@ test.each([
   expect([apply(tokens), apply(text)]).toEqual([text, text]);
 });
 
-test.each(['She said "a" or "b" to the boys\' mother.', 'A .5 inch .NET part, 5" by 3" wide :-)'])(
-  "detokenising leaves %s alone",
-  (text) => {
-    expect(normalizer(["detokenize"], "en").apply(text)).toBe(text);
-  },
-);
+test.each([
+  'She said "a" or "b" to the boys\' mother.',
+  '"An open "first" and a "second" one',
+  'A .5 inch .NET part, 5" by 3" wide :-)',
+])("detokenising leaves %s alone", (text) => {
+  expect(normalizer(["detokenize"], "en").apply(text)).toBe(text);
+});
 
 test("skipping the rules that a text does not trigger changes nothing", () => {
   const marks =

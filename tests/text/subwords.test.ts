@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { phrasebook } from "../../experiments/phrasebook.ts";
 import { seededRandom } from "../../tensor/random.ts";
-import { CoverageMeter } from "../../text/subwords/coverage.ts";
+import { CoverageMeter, describeCoverage } from "../../text/subwords/coverage.ts";
 import { learnTokenizer } from "../../text/subwords/learn.ts";
 import { FIRST_LEARNT_ID } from "../../text/subwords/pieces.ts";
 import { END_ID, START_ID, UNKNOWN_ID } from "../../text/subwords/tokenizer.ts";
@@ -72,9 +72,8 @@ test("tags stay whole anywhere, the longest first, and give no pieces of their o
 
 test("encoding stays right after more words than its cache holds", () => {
   const words = Array.from({ length: 40_000 }, (_, index) => `${index}`.padStart(30, "x"));
-  const text = words.join(" ");
   const small = learn(["x 0123456789"]);
-  expect(small.decode(small.encode(`${text} ${text}`)) === `${text} ${text}`).toBe(true);
+  expect([...words, ...words.slice(0, 100)].filter((word) => small.decode(small.encode(word)) !== word)).toEqual([]);
 });
 
 describe("BPE-dropout", () => {
@@ -109,6 +108,9 @@ test("coverage counts characters, new letters and the pieces after extending", (
     { letter: "é", count: 1 },
   ];
   expect(meter.result()).toEqual({ covered: 1 - 3 / 11, newLetters, piecesPerWord: 12 / 4 });
+  expect(describeCoverage(meter.result())).toBe(
+    "72.7% of characters covered, 3.0 pieces a word, new letters ݨ (U+0768) é (U+00E9)",
+  );
 });
 
 describe("learning", () => {

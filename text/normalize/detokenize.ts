@@ -25,8 +25,7 @@ const ELISION = /(?<!\p{L})([cdjlmnst]|\p{L}*qu|aujourd|un|\p{L}*ll) ?(['’]) (
 const ELIDING_LANGUAGES = ["fr", "it", "ca"];
 
 /** The marks that open and close a quotation. Guillemets point either way, and French spaces them, so they stay. */
-const QUOTATIONS = [/(")([^"]*)(")/g, /(„)([^“”]*)([“”])/g];
-const ENGLISH_QUOTATION = /(“)([^“”„]*)(”)/g;
+const QUOTATIONS = [/(?<![^ ([])(")([^"]*)(")(?![\p{L}\p{N}])/gu, /(„)([^“”„]*)([“”])/g, /(“)([^“”„]*)(”)/g];
 
 export function detokenizer(language: string): (text: string) => string {
   const base = language.split(/[-_]/)[0]!.toLowerCase();
@@ -37,7 +36,7 @@ export function detokenizer(language: string): (text: string) => string {
     text = text.replace(closing, "").replace(AFTER_OPENING, "$1");
     if (base === "en") text = text.replace(ENGLISH_CLITIC, "");
     if (elides) text = text.replace(ELISION, "$1$2");
-    return [...QUOTATIONS, ENGLISH_QUOTATION].reduce(closeUp, text);
+    return QUOTATIONS.reduce(closeUp, text);
   };
 }
 

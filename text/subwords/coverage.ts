@@ -1,3 +1,4 @@
+import { describeCharacter } from "../characters.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 export interface Coverage {
@@ -44,4 +45,15 @@ export class CoverageMeter {
       piecesPerWord: (this.#pieces - saved) / Math.max(1, this.#words),
     };
   }
+}
+
+const LETTERS_SHOWN = 3;
+
+export function describeCoverage({ covered, newLetters, piecesPerWord }: Coverage): string {
+  // Rounded down, so that 100% means all.
+  const text = `${Math.floor(1000 * covered) / 10}% of characters covered, ${piecesPerWord.toFixed(1)} pieces a word`;
+  if (newLetters.length === 0) return text;
+  const shown = newLetters.slice(0, LETTERS_SHOWN).map(({ letter }) => describeCharacter(letter));
+  const more = newLetters.length - shown.length;
+  return `${text}, new letters ${shown.join(" ")}${more > 0 ? ` and ${more} more` : ""}`;
 }

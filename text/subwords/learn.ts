@@ -30,18 +30,20 @@ export function learnTokenizer(texts: readonly WeightedText[], size: number, ext
   const characters = weighCharacters(chunks, extras.characters ?? []);
   for (const tag of tags) characters.delete(tag);
   const pieces = [...tags, SPACE_MARK];
-  for (const character of chooseAlphabet(characters, size - FIRST_LEARNT_ID - pieces.length)) pieces.push(character);
-
-  const symbolOf = new Map(pieces.map((piece, symbol) => [piece === SPACE_MARK ? " " : piece, symbol]));
+  const symbolOf = new Map([[" ".charCodeAt(0), tags.length]]);
+  for (const character of chooseAlphabet(characters, size - FIRST_LEARNT_ID - pieces.length)) {
+    symbolOf.set(character.codePointAt(0)!, pieces.length);
+    pieces.push(character);
+  }
   const pairs = new PairCounts(chunks, symbolOf, size);
 
   const known = new Set(pieces);
   while (FIRST_LEARNT_ID + pieces.length < size) {
     const pair = pairs.take();
     if (!pair) break;
-    const piece = pieces[pair[0]]! + pieces[pair[1]]!;
+    const piece = pieces[pair.left]! + pieces[pair.right]!;
     if (piece.length > LONGEST_PIECE || known.has(piece)) continue;
-    pairs.merge(...pair, pieces.length);
+    pairs.merge(pair, pieces.length);
     pieces.push(piece);
     known.add(piece);
   }
@@ -50,17 +52,20 @@ export function learnTokenizer(texts: readonly WeightedText[], size: number, ext
 
 function countChunks(texts: readonly WeightedText[], splitAtTags: (text: string) => string[]): Chunk[] {
   const chunks = new Map<string, Chunk>();
+  function add(text: string, count: number, weight: number): void {
+    let chunk = chunks.get(text);
+    if (chunk === undefined) {
+      chunk = { text, occurrences: 0, weight: 0 };
+      chunks.set(text, chunk);
+    }
+    chunk.occurrences += count;
+    chunk.weight += count * weight;
+  }
   for (const { words, weight = 1 } of texts) {
     for (const [word, count] of words) {
-      for (const text of splitAtTags(` ${word}`).flatMap((part, place) => (place % 2 === 0 ? chunksOf(part) : []))) {
-        let chunk = chunks.get(text);
-        if (chunk === undefined) {
-          chunk = { text, occurrences: 0, weight: 0 };
-          chunks.set(text, chunk);
-        }
-        chunk.occurrences += count;
-        chunk.weight += count * weight;
-      }
+      splitAtTags(` ${word}`).forEach((part, place) => {
+        if (place % 2 === 0) for (const text of chunksOf(part)) add(text, count, weight);
+      });
     }
   }
   return [...chunks.values()];

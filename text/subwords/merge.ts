@@ -31,7 +31,9 @@ export class Merger {
 
   /** Merges the first `length` ids in place, and returns how many are left. A join is passed over if `skip` says so. */
   merge(ids: Int32Array, length: number, skip?: () => boolean): number {
-    const [next, previous, joinedAt] = [this.#next, this.#previous, this.#joinedAt];
+    const next = this.#next;
+    const previous = this.#previous;
+    const joinedAt = this.#joinedAt;
     const heap = length > LONGEST_SEARCHED ? this.#candidates : undefined;
     for (let position = 0; position < length; position++) {
       next[position] = position + 1;

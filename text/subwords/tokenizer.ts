@@ -1,11 +1,14 @@
 import { Merger } from "./merge.ts";
 import { canBePiece, FIRST_BYTE_ID, FIRST_LEARNT_ID, RESERVED_PIECES, SPACE_MARK, UNKNOWN_ID } from "./pieces.ts";
 import { tagSplitter } from "./tags.ts";
-import { FIRST_HASH, hashWith, WordCache } from "./word-cache.ts";
+import { WordIndex } from "./word-index.ts";
 
 export { END_ID, START_ID, UNKNOWN_ID } from "./pieces.ts";
 
-const SPACE = 0x20;
+/** When the cache holds this many ids, it starts afresh. */
+const CACHED_IDS = 1_000_000;
+
+const emptyCache = () => ({ words: new WordIndex(), ids: [] as number[], starts: [0] });
 
 /** Byte-pair encoding that changes nothing: `decode(encode(text))` is `text`. */
 export class Tokenizer {
@@ -21,7 +24,9 @@ export class Tokenizer {
   readonly #surfaces: string[];
   readonly #splitAtTags: (text: string) => string[];
   readonly #merger: Merger;
-  readonly #cache = new WordCache();
+  /** The words met so far. The ids of the nth lie in `ids`, from `starts[n]` up to the next word's. */
+  #cache = emptyCache();
+  readonly #encoded: number[] = [];
   #spelling = new Int32Array(256);
 
   constructor(learnt: readonly string[], tags: readonly string[] = []) {
@@ -42,25 +47,21 @@ export class Tokenizer {
 
   /** Adds no start or end mark. A character without a piece is spelt in bytes. */
   encode(text: string): number[] {
-    const ids: number[] = [];
-    if (text === "") return ids;
-    let start = 0;
-    let hash = FIRST_HASH;
-    for (let end = 0; end <= text.length; end++) {
-      const unit = end < text.length ? text.charCodeAt(end) : SPACE;
-      if (unit !== SPACE) {
-        hash = hashWith(hash, unit);
-        continue;
+    if (text === "") return [];
+    if (this.#cache.ids.length > CACHED_IDS) this.#cache = emptyCache();
+    const { words, ids, starts } = this.#cache;
+    // One array of the right size costs the garbage collector less than one that grows.
+    const encoded = this.#encoded;
+    let length = 0;
+    for (let start = 0; start <= text.length; start = words.end + 1) {
+      const word = words.read(text, start);
+      if (word === starts.length - 1) {
+        this.#appendWord(text.slice(start, words.end), ids);
+        starts.push(ids.length);
       }
-      if (!this.#cache.recall(text, start, end, hash, ids)) {
-        const firstId = ids.length;
-        this.#appendWord(text.slice(start, end), ids);
-        this.#cache.remember(text, start, end, hash, ids, firstId);
-      }
-      start = end + 1;
-      hash = FIRST_HASH;
+      for (let at = starts[word]!; at < starts[word + 1]!; at++) encoded[length++] = ids[at]!;
     }
-    return ids;
+    return encoded.slice(0, length);
   }
 
   /** BPE-dropout: passes over each merge with probability `rate`. `random` gives numbers from 0 up to 1. */

@@ -1,11 +1,23 @@
+import { WordIndex } from "./word-index.ts";
+
 /** How often each stretch between spaces occurs. */
 export type WordCounts = Map<string, number>;
 
-export function countWords(sentences: Iterable<string>, counts: WordCounts = new Map()): WordCounts {
+export function countWords(sentences: Iterable<string>): WordCounts {
+  const index = new WordIndex();
+  const words: string[] = [];
+  const counts: number[] = [];
   for (const sentence of sentences) {
-    for (const word of sentence.split(" ")) counts.set(word, (counts.get(word) ?? 0) + 1);
+    for (let start = 0; start <= sentence.length; start = index.end + 1) {
+      const word = index.read(sentence, start);
+      if (word < counts.length) counts[word]!++;
+      else {
+        words.push(sentence.slice(start, index.end));
+        counts.push(1);
+      }
+    }
   }
-  return counts;
+  return new Map(words.map((word, number) => [word, counts[number]!]));
 }
 
 // Marks and joiners stay with whatever they follow. The Tibetan tsheg divides syllables, not words.

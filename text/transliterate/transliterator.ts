@@ -40,7 +40,7 @@ export function compileTransliterator({ scheme, table }: TransliterateStage): Co
   function countUnmapped(text: string): void {
     for (const letter of text.match(UNMAPPED) ?? []) {
       // A table on its own may lead into any script.
-      if (scheme !== "none" || !ownLetters.has(letter)) tally.add(`unmapped ${describeCharacter(letter)}`);
+      if (scheme !== "none" || !ownLetters.has(letter)) tally.add(letter);
     }
   }
 
@@ -50,6 +50,6 @@ export function compileTransliterator({ scheme, table }: TransliterateStage): Co
       if (foreign.scan(latin) !== 0) countUnmapped(latin);
       return latin;
     },
-    counts: () => tally.counts(),
+    counts: () => tally.counts((letter) => `unmapped ${describeCharacter(letter)}`),
   };
 }
