@@ -32,10 +32,10 @@ export function markSpeakers(tiers: readonly Tier[]): void {
   for (const family of groupBy(tiers, (tier) => lineage(tier).at(-1)).values()) {
     const familyMark = sharedMark(family);
     for (const tier of family) {
-      const mark = markIn(tier.name, marks.certain) ?? familyMark;
+      const mark = markIn(tier.name, marks.certain) ?? familyMark ?? markIn(tier.name, marks.initial);
       tier.speaker ??= tier.parent?.speaker ?? mark;
       const unsigned = withoutMark(tier.name, tier.speaker);
-      tier.job = unsigned === tier.name ? withoutMark(tier.name, mark ?? markIn(tier.name, marks.initial)) : unsigned;
+      tier.job = unsigned === tier.name ? withoutMark(tier.name, mark) : unsigned;
     }
   }
 }

@@ -46,6 +46,17 @@ export function lineage<Node extends { parent?: Node }>(node: Node): Node[] {
 
 export const commonAncestor = (a: Tier, b: Tier) => lineage(a).find((tier) => lineage(b).includes(tier));
 
+export const mayShareSpeaker = (a: Tier, b: Tier) => !a.speaker || !b.speaker || a.speaker === b.speaker;
+
+/** Speakers may all hang under one title. Under one speaker's tier, though, another participant is the translator. */
+export function areRelated(a: Tier, b: Tier): boolean {
+  const ancestor = commonAncestor(a, b);
+  return ancestor !== undefined && (mayShareSpeaker(a, b) || !!ancestor.speaker);
+}
+
+/** Whether two tiers are about the same speech. */
+export const belongTogether = (a: Tier, b: Tier) => areRelated(a, b) || (!!a.speaker && a.speaker === b.speaker);
+
 export const textsOf = (tier: Tier) => tier.annotations.map(({ text }) => text).filter(Boolean);
 
 export const hasText = (tier: Tier) => tier.annotations.some(({ text }) => text !== "");
