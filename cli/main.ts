@@ -5,6 +5,7 @@ import { Command, Option } from "commander";
 
 import { packageRoot } from "../toolchain/package-root.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
+import { printableLines } from "./printable.ts";
 import { addReadCommand } from "./read-command.ts";
 
 const { version, description } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
@@ -18,6 +19,33 @@ const set = () =>
   );
 const detach = () => new Option("--detach", "start it and return at once").conflicts("foreground");
 const foreground = () => new Option("--foreground", "leave nothing in the background; Ctrl-C stops the run");
+
+const column = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
+
+program
+  .command("init")
+  .description("write an experiment for your files; with none, the quick start")
+  .argument("[folder]", "where experiment.ts goes", ".")
+  .argument("[files...]", "files, folders or globs (default: those in the folder)")
+  .option("--source <code>", "the language to translate from, if the files do not say")
+  .option("--target <code>", "the language to translate into")
+  .option("--source-tier <pattern>", "the tiers or fields with the source")
+  .option("--target-tier <pattern>", "the tiers or fields with the translation")
+  .option("--source-column <column>", "the source's column in a table: its header, or its number from 1", column)
+  .option("--target-column <column>", "the translation's column", column)
+  .option("--parent <files...>", "a larger corpus with the same target language, to train a parent on")
+  .option("--parent-language <code>", "the parent's source language; from OPUS if no files have it")
+  .addOption(json())
+  .action(async (folder, files, options) => (await import("./init.ts")).initCommand(folder, files, options));
+
+program
+  .command("inspect")
+  .description("show what a file holds, or what a step produced and dropped")
+  .argument("<subject>", "a file, a folder, a glob or RUN/STEP")
+  .argument("[files...]", "more files")
+  .option("--dropped <reason>", "list every row that the step dropped for this reason")
+  .addOption(json())
+  .action(async (subject, files, options) => (await import("./inspect.ts")).inspectCommand(subject, files, options));
 
 program
   .command("plan")
@@ -85,5 +113,7 @@ endQuietlyOnClosedPipe();
 try {
   await program.parseAsync();
 } catch (error) {
+  // Messages quote the user's files.
+  if (error instanceof Error) error.message = printableLines(error.message);
   reportFailure(error);
 }
