@@ -5,28 +5,29 @@ import { loadTranslator } from "../model/translator.ts";
 import type { Step } from "./step.ts";
 
 const TRANSLATIONS = "translations.parquet";
+const columns = { source: "text", translation: "text", score: "real", rank: "integer" } as const;
 
 export const translateStep: Step<"translate"> = {
   countShards: async ({ input }) => listParts(input("corpus")).length,
 
-  async runShard({ input, options, device, signal, progress }, shard, folder) {
+  async runShard({ input, inputs, options, device, signal, progress }, shard, folder) {
     const sources: string[] = [];
     for await (const rows of readRows(listParts(input("corpus"))[shard]!, ["originalSource"])) {
       for (const row of rows) sources.push(row.originalSource);
     }
     const total = sources.length;
     const onProgress = (share: number) => progress({ done: Math.round(share * total), total, unit: "rows" });
-    const translator = loadTranslator(input("model"), { device });
-    const translations = await translator
-      .translate(sources, { ...options, signal, onProgress })
-      .finally(translator.free);
-    const rows = sources.map((source, index) => ({ source, translation: translations[index] }));
-    await writeTable(join(folder, TRANSLATIONS), { source: "text", translation: "text" }, rows);
+    const translator = loadTranslator(inputs("model"), { device });
+    const lists = await translator.candidates(sources, { ...options, signal, onProgress }).finally(translator.free);
+    const rows = lists.flatMap((list, index) =>
+      list.map(({ text, score }, rank) => ({ source: sources[index], translation: text, score, rank: rank + 1 })),
+    );
+    await writeTable(join(folder, TRANSLATIONS), columns, rows);
   },
 
   async finish({ output }, folders) {
     linkShards(folders, TRANSLATIONS, output("translations"));
     const rows = await countRows(output("translations"));
-    return { text: `${rows.toLocaleString("en")} sentences`, rows };
+    return { text: `${rows.toLocaleString("en")} translations`, rows };
   },
 };

@@ -1,7 +1,7 @@
 // The process behind `kunar translate`: one line out for each line in.
 import { once } from "node:events";
 import { loadTranslator } from "../model/translator.ts";
-import type { TranslateOptions } from "../plan/steps/evaluate.ts";
+import type { TranslateOptions } from "../plan/steps/translate.ts";
 import { lineGroups } from "./lines.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
 

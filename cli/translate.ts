@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { findSavedModel } from "../activities/saved-model.ts";
 import { UserError } from "../plan/errors.ts";
 import { parseOptions } from "../plan/options.ts";
-import { searchSchema } from "../plan/steps/evaluate.ts";
+import { searchSchema } from "../plan/steps/translate.ts";
 import { Store } from "../store/store.ts";
 import { torchEnvironment } from "../toolchain/libtorch.ts";
 import { endOf, tieToThisProcess } from "../workers/lifeline.ts";

@@ -1,3 +1,4 @@
+import type { Random } from "../tensor/random.ts";
 import { END_ID, START_ID } from "../text/subwords/tokenizer.ts";
 
 /** For each hypothesis in turn, its likeliest next pieces, best first. */
@@ -22,6 +23,14 @@ export interface SearchOptions {
   lengthPenalty: number;
   /** The most pieces in the translation of a source of this many. */
   limitFor(sourceLength: number): number;
+  /** Draws each piece from the `topK` likeliest instead of searching. The beam must be 1. */
+  sampling?: { topK: number; temperature: number; randomFor(sentence: number): Random };
+}
+
+/** `score` is the log-probability over the length to the power of the length penalty. */
+export interface Found {
+  ids: number[];
+  score: number;
 }
 
 interface Hypothesis {
@@ -35,19 +44,25 @@ interface Hypothesis {
 interface Beam {
   limit: number;
   live: Hypothesis[];
-  ended: number;
-  best?: { last: Hypothesis; score: number };
+  /** Best first. */
+  ended: { last: Hypothesis; score: number }[];
+  random?: Random;
 }
 
-/** Beam search. A sentence leaves the batch when it is done, and nothing about it depends on the others. */
-export async function search(decoder: Decoder, sources: number[][], options: SearchOptions): Promise<number[][]> {
+/**
+ * Beam search, giving each sentence's translations best first. A sentence leaves the batch when it is done, and
+ * nothing about it depends on the others.
+ */
+export async function search(decoder: Decoder, sources: number[][], options: SearchOptions): Promise<Found[][]> {
+  const { sampling } = options;
   // One more than the beam, since one continuation may be the end mark.
-  const count = Math.min(options.beam + 1, decoder.vocabularySize);
+  const count = Math.min((sampling?.topK ?? options.beam) + 1, decoder.vocabularySize);
   const beams = sources.map(
-    ({ length }): Beam => ({
+    ({ length }, sentence): Beam => ({
       limit: options.limitFor(length),
       live: [{ id: START_ID, logProbability: 0, row: 0 }],
-      ended: 0,
+      ended: [],
+      random: sampling?.randomFor(sentence),
     }),
   );
   await decoder.start(sources);
@@ -57,7 +72,9 @@ export async function search(decoder: Decoder, sources: number[][], options: Sea
     const width = latest.length / open.length;
     const places: number[] = [];
     for (const [place, beam] of open.entries()) {
-      advance(beam, rankCandidates(beam.live, place * width, continuations, count), length, options);
+      const ranked = rankCandidates(beam.live, place * width, continuations, count);
+      if (sampling) drawToFront(ranked, sampling, beam.random!);
+      advance(beam, ranked, length, options);
       if (beam.live.length > 0) places.push(place);
     }
     const remaining = places.length < open.length ? Int32Array.from(places) : undefined;
@@ -65,7 +82,7 @@ export async function search(decoder: Decoder, sources: number[][], options: Sea
     const rows = Int32Array.from(open.flatMap(({ live }) => live.map(({ row }) => row)));
     if (open.length > 0 && (remaining || options.beam > 1)) await decoder.reorder(rows, remaining);
   }
-  return beams.map(({ best }) => piecesOf(best!.last));
+  return beams.map(({ ended }) => ended.map(({ last, score }) => ({ ids: piecesOf(last), score })));
 }
 
 function rankCandidates(live: Hypothesis[], firstRow: number, next: Continuations, count: number): Hypothesis[] {
@@ -83,8 +100,8 @@ function rankCandidates(live: Hypothesis[], firstRow: number, next: Continuation
 function advance(beam: Beam, ranked: Hypothesis[], length: number, { beam: size, lengthPenalty }: SearchOptions): void {
   const scoreOf = ({ logProbability }: Hypothesis) => logProbability / length ** lengthPenalty;
   const end = (last: Hypothesis) => {
-    beam.ended++;
-    if (!beam.best || scoreOf(last) > beam.best.score) beam.best = { last, score: scoreOf(last) };
+    beam.ended.push({ last, score: scoreOf(last) });
+    beam.ended.sort((a, b) => b.score - a.score);
   };
   // An empty translation is never right, however likely a weak model finds it.
   if (length > 1) for (const candidate of ranked.slice(0, size)) if (candidate.id === END_ID) end(candidate);
@@ -93,11 +110,20 @@ function advance(beam: Beam, ranked: Hypothesis[], length: number, { beam: size,
   beam.live = ranked.filter(({ id }) => id !== END_ID).slice(0, width);
   const leader = beam.live[0]!;
   if (length >= beam.limit) {
-    if (!beam.best) end(leader);
+    if (beam.ended.length === 0) beam.live.forEach(end);
     beam.live = [];
-  } else if (beam.best && beam.ended >= size && beam.best.score >= scoreOf(leader)) {
+  } else if (beam.ended.length >= size && (size === 1 || beam.ended[0]!.score >= scoreOf(leader))) {
     beam.live = [];
   }
+}
+
+function drawToFront(ranked: Hypothesis[], { topK, temperature }: Required<SearchOptions>["sampling"], random: Random) {
+  const best = ranked[0]!.logProbability;
+  const odds = ranked.slice(0, topK).map(({ logProbability }) => Math.exp((logProbability - best) / temperature));
+  let left = (odds.reduce((sum, odd) => sum + odd) * random(2 ** 30)) / 2 ** 30;
+  let drawn = 0;
+  while (drawn + 1 < odds.length && left >= odds[drawn]!) left -= odds[drawn++]!;
+  ranked.unshift(...ranked.splice(drawn, 1));
 }
 
 function piecesOf(last: Hypothesis): number[] {

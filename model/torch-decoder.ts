@@ -46,20 +46,17 @@ export class TorchDecoder implements Decoder {
   }
 
   async step(ids: Int32Array, count: number): Promise<Continuations> {
-    const { device } = this.#placement;
+    return scope(() => likeliest(this.logProbabilitiesAfter(ids), count));
+  }
+
+  /** A step that gives the whole distribution: [hypotheses, target vocabulary]. */
+  logProbabilitiesAfter(ids: Int32Array): Tensor {
     const positions = new Int32Array(ids.length).fill(this.#position++);
+    const upload = (indices: Int32Array) => uploadIndices(indices, this.#placement.device);
     return scope(() => {
-      const { logits, target } = this.model.step(
-        this.#state!,
-        uploadIndices(ids, device),
-        uploadIndices(positions, device),
-      );
+      const { logits, target } = this.model.step(this.#state!, upload(ids), upload(positions));
       this.#replace({ target });
-      const logProbabilities = aten.logSoftmax(logits, -1, DType.float32);
-      // The ids below the end mark are the unknown and start marks, which no translation holds.
-      aten.fill_(aten.narrow(logProbabilities, 1, 0, END_ID), MASKED);
-      const [best, bestIds] = aten.topk(logProbabilities, count);
-      return { ids: toIntegers(bestIds), logProbabilities: toFloats(best) };
+      return aten.logSoftmax(logits, -1, DType.float32);
     });
   }
 
@@ -87,4 +84,11 @@ export class TorchDecoder implements Decoder {
     for (const name of Object.keys(parts) as (keyof typeof parts)[]) free(this.#state?.[name]);
     this.#state = { ...this.#state!, ...keep(parts) };
   }
+}
+
+export function likeliest(logProbabilities: Tensor, count: number): Continuations {
+  // The ids below the end mark are the unknown and start marks, which no translation holds.
+  aten.fill_(aten.narrow(logProbabilities, 1, 0, END_ID), MASKED);
+  const [best, bestIds] = aten.topk(logProbabilities, count);
+  return { ids: toIntegers(bestIds), logProbabilities: toFloats(best) };
 }

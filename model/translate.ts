@@ -1,12 +1,13 @@
 // From working text to working text, on any decoder.
 import { setImmediate } from "node:timers/promises";
-import type { TranslateOptions } from "../plan/steps/evaluate.ts";
+import type { TranslateOptions } from "../plan/steps/translate.ts";
 import { MAX_POSITIONS } from "../tensor/operations.ts";
+import { seededRandom } from "../tensor/random.ts";
 import { SPACE_MARK } from "../text/subwords/pieces.ts";
 import type { Tokenizer } from "../text/subwords/tokenizer.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
 import { withEnd } from "./batch.ts";
-import { type Decoder, search } from "./search.ts";
+import { type Decoder, type Found, search } from "./search.ts";
 
 export interface TranslationControl extends TranslateOptions {
   signal?: AbortSignal;
@@ -22,30 +23,68 @@ const BATCH_TOKENS = 12_000;
 
 const limitFor = (sourceLength: number) => Math.min(MAX_POSITIONS, 3 * sourceLength + 10);
 
-/** One line for each text, in the same order. A blank text gives an empty line. */
+export interface Translation {
+  text: string;
+  /** The log-probability over the length to the power of the length penalty; for a long text, its segments' mean. */
+  score: number;
+}
+
+interface Segment {
+  ids: number[];
+  /** Tells apart the samples of one text. */
+  draw: number;
+  found: Found[];
+}
+
+/** For each text in order, up to `nBest` translations of one line each. A blank text gives an empty line. */
 export async function translateTexts(
   decoder: Decoder,
   vocabulary: Vocabulary,
   texts: readonly string[],
-  { beam, lengthPenalty, signal, onProgress }: TranslationControl,
-): Promise<string[]> {
-  const segmentsOfTexts = texts.map((text) =>
-    segment(vocabulary.source.encode(text.trim()), vocabulary.source).map((ids) => ({ ids: withEnd(ids), output: "" })),
+  control: TranslationControl,
+): Promise<Translation[][]> {
+  const { nBest = 1, sampling } = control;
+  const draws = Array.from({ length: sampling ? nBest : 1 }, (_, draw) => draw);
+  const work = texts.map((text) => {
+    const pieces = segment(vocabulary.source.encode(text.trim()), vocabulary.source);
+    return draws.map((draw) => pieces.map((ids): Segment => ({ ids: withEnd(ids), draw, found: [] })));
+  });
+  await searchInBatches(decoder, work.flat(2), control);
+
+  const join = (segments: Segment[], rank: number): Translation => {
+    const chosen = segments.map(({ found }) => found[rank] ?? found.at(-1)!);
+    const lines = chosen.map(({ ids }) =>
+      vocabulary.target
+        .decode(ids)
+        .replace(/[\r\n]+/g, " ")
+        .trim(),
+    );
+    return { text: lines.join(" "), score: chosen.reduce((sum, { score }) => sum + score / chosen.length, 0) };
+  };
+  return work.map((drawn) =>
+    drawn.flatMap((segments) => {
+      const available = Math.max(1, ...segments.map(({ found }) => found.length));
+      return Array.from({ length: Math.min(nBest, available) }, (_, rank) => join(segments, rank));
+    }),
   );
-  const queue = segmentsOfTexts.flat().sort((a, b) => b.ids.length - a.ids.length);
+}
+
+async function searchInBatches(decoder: Decoder, segments: Segment[], control: TranslationControl): Promise<void> {
+  const { lengthPenalty, sampling, signal, onProgress } = control;
+  const beam = sampling ? 1 : Math.max(control.beam, control.nBest ?? 1);
+  const queue = segments.sort((a, b) => b.ids.length - a.ids.length);
   for (let done = 0; done < queue.length; ) {
     const batch = queue.slice(done, done + Math.ceil(BATCH_TOKENS / (beam * queue[done]!.ids.length)));
     const sources = batch.map(({ ids }) => ids);
-    const outputs = await search(decoder, sources, { beam, lengthPenalty, limitFor });
-    for (const [index, item] of batch.entries()) item.output = vocabulary.target.decode(outputs[index]!);
+    // Seeded by the text, so that a sample does not depend on its batch or shard.
+    const randomFor = (index: number) => seededRandom(sampling!.seed, batch[index]!.draw, ...sources[index]!);
+    const options = { beam, lengthPenalty, limitFor, sampling: sampling && { ...sampling, randomFor } };
+    for (const [index, found] of (await search(decoder, sources, options)).entries()) batch[index]!.found = found;
     done += batch.length;
     onProgress?.(done / queue.length);
     await setImmediate();
     signal?.throwIfAborted();
   }
-  return segmentsOfTexts.map((segments) =>
-    segments.map(({ output }) => output.replace(/[\r\n]+/g, " ").trim()).join(" "),
-  );
 }
 
 /** Cuts after a sentence if it can, and otherwise between words. Nothing is left out. */

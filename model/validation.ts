@@ -42,7 +42,8 @@ export async function scoreOnDev(
     const tokens = countTargetTokens(examples);
     const sources = dev.map(({ source }) => source);
     const references = dev.map(({ target }) => [target]);
-    const translations = await translateTexts(decoder, vocabulary, sources, { beam: 1, lengthPenalty: 1 });
+    const greedy = await translateTexts(decoder, vocabulary, sources, { beam: 1, lengthPenalty: 1 });
+    const translations = greedy.map(([best]) => best!.text);
     return {
       // Capped, since JSON has no infinity.
       perplexity: Math.exp(Math.min(100, loss / tokens)),

@@ -3,6 +3,7 @@ import type { Architecture } from "./architecture.ts";
 import { UserError } from "./errors.ts";
 import type { OutputRef } from "./plan.ts";
 import type { TextStage } from "./steps/text.ts";
+import type { TranslateOptions } from "./steps/translate.ts";
 
 /** One language of a corpus, and the stages that turn its original text into its working text. */
 export interface Side {
@@ -63,10 +64,21 @@ export interface Comparison {
   ref: OutputRef;
 }
 
-/** Anything that `compare` can score. */
-export type System = Model;
+/** A way to translate that is not one model: an ensemble, a baseline, another tool's output. */
+export interface OtherSystem {
+  type: "system";
+  name: string;
+  /** The corpora that it learnt from. */
+  seen: OutputRef[];
+  targetLanguage?: string;
+  /** Adds the step that translates `corpus`, and names its `translations` output. */
+  translate(corpus: Corpus, search: TranslateOptions): OutputRef;
+}
 
-type Handle = Corpus | Text | Splits | Vocabulary | Model | Translations | Comparison;
+/** Anything that `compare` can score. */
+export type System = Model | OtherSystem;
+
+type Handle = Corpus | Text | Splits | Vocabulary | Model | OtherSystem | Translations | Comparison;
 
 const descriptions: Record<Handle["type"], string> = {
   corpus: "a corpus",
@@ -74,6 +86,7 @@ const descriptions: Record<Handle["type"], string> = {
   splits: "the result of split()",
   vocabulary: "a vocabulary",
   model: "a model",
+  system: "a system",
   translations: "translations",
   comparison: "a comparison",
 };

@@ -1,21 +1,9 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import {
-  type Comparison,
-  type Corpus,
-  expectHandle,
-  isHandle,
-  type Model,
-  type System,
-  type Translations,
-} from "../handles.ts";
-import { countSchema, nameSchema, parseOptions } from "../options.ts";
-
-export const searchSchema = z.strictObject({
-  beam: countSchema.max(100).default(5).describe("Hypotheses kept for each sentence; 1 is greedy search"),
-  lengthPenalty: z.number().nonnegative().default(1).describe("A score is divided by the length to this power"),
-});
+import { type Comparison, type Corpus, expectHandle, isHandle, type System } from "../handles.ts";
+import { nameSchema, parseOptions } from "../options.ts";
+import { searchSchema, systemOf } from "./translate.ts";
 
 export const compareSchema = z.strictObject({
   name: nameSchema.optional().describe("Tells several comparisons apart"),
@@ -23,8 +11,6 @@ export const compareSchema = z.strictObject({
   note: z.string().optional().describe("A remark that is printed wherever these scores appear"),
   ...searchSchema.shape,
 });
-
-export type TranslateOptions = z.output<typeof searchSchema>;
 
 /**
  * The inputs are `tests` (one for each test set), `translations` (for each test set, one for each system) and
@@ -37,14 +23,6 @@ export interface CompareOptions {
   note?: string;
 }
 
-/** Translates a corpus's original source text. */
-export function translate(model: Model, corpus: Corpus, options?: z.input<typeof searchSchema>): Translations {
-  const where = labelOf("translate", expectHandle("translate", model, "model").name);
-  const settings = parseOptions(where, searchSchema, options);
-  const inputs = { model: [model.ref], corpus: [expectHandle(where, corpus, "corpus").ref] };
-  return { type: "translations", ref: addStep("translate", model.name, settings, inputs)("translations") };
-}
-
 /** Scores systems against the original references of one test set, or of several named ones. */
 export function compare(
   systems: Record<string, System>,
@@ -53,15 +31,15 @@ export function compare(
 ): Comparison {
   const { name = "", lowercase, note, ...search } = parseOptions("compare", compareSchema, options);
   const where = labelOf("compare", name);
-  if (isHandle(systems, "model") || Array.isArray(systems) || Object.keys(systems ?? {}).length === 0) {
+  if (isHandle(systems, "model", "system") || Array.isArray(systems) || Object.keys(systems ?? {}).length === 0) {
     throw new UserError(`${where}: name the systems, as in compare({ alone, child }, data.test).`);
   }
-  const models = Object.entries(systems).map(([key, system]) => expectHandle(`${where}, "${key}"`, system, "model"));
+  const models = Object.entries(systems).map(([key, system]) => systemOf(`${where}, "${key}"`, system));
   const testSets = nameTestSets(where, tests);
   const translations = testSets.flatMap(([testSet, corpus]) =>
     models.map((model) => {
-      const language = model.planned?.targetLanguage ?? corpus.target.language;
-      if (language === corpus.target.language) return translate(model, corpus, search).ref;
+      const language = model.targetLanguage ?? corpus.target.language;
+      if (language === corpus.target.language) return model.translate(corpus, search);
       throw new UserError(
         `${where}: ${model.name} translates into ${language}, but ${testSet} has ${corpus.target.language} references.`,
       );

@@ -2,7 +2,11 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BatchStream } from "../../model/batch-stream.ts";
+import { MixedStream } from "../../model/mixed-stream.ts";
 import { listBlocks, tokenFileName, writeTokenFile } from "../../model/token-files.ts";
+import { trainingSchema } from "../../plan/training.ts";
+import { learnTokenizer } from "../../text/subwords/learn.ts";
+import { countWords } from "../../text/subwords/words.ts";
 import { temporaryFolder } from "../support/step.ts";
 import { example } from "../support/tiny-model.ts";
 
@@ -55,4 +59,35 @@ test("each epoch groups the pairs anew", async () => {
   const options = { batchTokens: 200, seed: 1 };
   const firstOf = (epoch) => new BatchStream(blocks, options, { epoch, window: 0, batch: 0 }).next();
   expect(numbersOf(await firstOf(1))).not.toEqual(numbersOf(await firstOf(0)));
+});
+
+async function copiesOf(pair, count) {
+  const folder = temporaryFolder();
+  writeTokenFile(join(folder, tokenFileName(0)), Array(count).fill(pair));
+  return listBlocks(folder);
+}
+
+test("mixed corpora share each batch by weight, whatever their sizes", async () => {
+  const corpora = [
+    { blocks: await copiesOf(example([3], [3]), 300), weight: 3 },
+    { blocks: await copiesOf(example([4], [4]), 5000), weight: 1 },
+  ];
+  const stream = new MixedStream({ corpora }, trainingSchema.parse({ batchTokens: 400 }), []);
+  expect(numbersOf(await stream.next())).toEqual([...Array(150).fill(3), ...Array(50).fill(4)]);
+});
+
+test("BPE-dropout segments the same text in many ways, on the side that it is set for", async () => {
+  const text = "translation without translators";
+  const tokenizer = learnTokenizer([{ words: countWords([text, text]) }], 400);
+  const ids = tokenizer.encode(text);
+  const corpora = [{ blocks: await copiesOf(example(ids, ids), 30), weight: 1 }];
+  const training = trainingSchema.parse({ subwordDropout: { source: 0.2 } });
+  const batch = await new MixedStream(
+    { corpora, vocabulary: { source: tokenizer, target: tokenizer } },
+    training,
+    [],
+  ).next();
+  const variants = (side) => new Set(batch.map((pair) => pair[side].join())).size;
+  expect(new Set(batch.map(({ source }) => tokenizer.decode(source)))).toEqual(new Set([text]));
+  expect([variants("source") > 10, variants("target")]).toEqual([true, 1]);
 });

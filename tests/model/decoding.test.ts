@@ -1,20 +1,23 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { withBatch, withEnd } from "../../model/batch.ts";
-import { search } from "../../model/search.ts";
+import { ensembleOf } from "../../model/ensemble.ts";
+import { search as searchAll } from "../../model/search.ts";
 import { TorchDecoder } from "../../model/torch-decoder.ts";
 import * as aten from "../../tensor/aten.ts";
 import { bridge } from "../../tensor/bridge.ts";
 import { toFloats } from "../../tensor/host.ts";
+import { seededRandom } from "../../tensor/random.ts";
 import { END_ID, START_ID } from "../../text/subwords/tokenizer.ts";
 import { example, expectClose, reversals, tinyLearner } from "../support/tiny-model.ts";
 
 const limitFor = (length) => length + 4;
+const search = async (...args) => (await searchAll(...args)).map(([best]) => best.ids);
 
 /** Half trained, so that its translations differ in length and its beams have real choices. */
-function halfTrained() {
-  const learner = tinyLearner({ shape: { width: 32, feedForward: 32 }, learningRate: 0.01, warmup: 10 });
-  for (let seed = 0; seed < 60; seed++) learner.update([reversals(32, { seed })]);
+function halfTrained(seed = 1) {
+  const learner = tinyLearner({ shape: { width: 32, feedForward: 32 }, learningRate: 0.01, warmup: 10, seed });
+  for (let update = 0; update < 60; update++) learner.update([reversals(32, { seed: update })]);
   const decoder = new TorchDecoder(learner.weights, learner.shape);
   onTestFinished(() => decoder.free());
   return { learner, decoder };
@@ -73,6 +76,23 @@ test.each([1, 4])("with beam %i, cached search equals uncached, in any batch, an
   expect(bridge().countTensors()).toBe(tensors);
 });
 
+test("an ensemble gives the mean of its members' probabilities", async () => {
+  const members = [1, 2].map((seed) => halfTrained(seed).decoder);
+  const probabilities = async (decoder) => {
+    await decoder.start(sources.slice(0, 2));
+    await decoder.step(Int32Array.of(START_ID, START_ID), 1);
+    await decoder.reorder(Int32Array.of(1), Int32Array.of(1));
+    const { ids, logProbabilities } = await decoder.step(Int32Array.of(5), 13);
+    return Array.from({ length: 13 }, (_, id) => Math.exp(logProbabilities[ids.indexOf(id)]));
+  };
+  const [first, second] = [await probabilities(members[0]), await probabilities(members[1])];
+  expectClose(
+    await probabilities(ensembleOf(members)),
+    first.map((value, id) => (value + second[id]) / 2),
+    1e-5,
+  );
+});
+
 describe("on a table of probabilities", () => {
   /** `table` gives the next piece's probabilities for a prefix such as "3 4". */
   function tableDecoder(table) {
@@ -105,6 +125,37 @@ describe("on a table of probabilities", () => {
     expect(await run(table, 1)).toEqual([3, 3]);
     expect(await run(table, 2)).toEqual([4]);
     expect(await run(table, 2, 1)).toEqual([3, 3]);
+  });
+
+  const oneWord = (prefix) => (prefix === "" ? { 3: 0.5, 4: 0.3, 5: 0.2 } : { [END_ID]: 1 });
+
+  test("the n-best list is in the order of its scores", async () => {
+    const [found] = await searchAll(tableDecoder(oneWord), [[3]], { beam: 3, lengthPenalty: 0, limitFor });
+    expect(found.map(({ ids }) => ids)).toEqual([[3], [4], [5]]);
+    expectClose(
+      found.map(({ score }) => Math.exp(score)),
+      [0.5, 0.3, 0.2],
+      1e-9,
+    );
+  });
+
+  test.each([
+    [3, 1, [0.5, 0.3, 0.2]],
+    [2, 1, [0.625, 0.375, 0]],
+    [3, 0.5, [0.658, 0.237, 0.105]],
+  ])("sampling from the top %i at temperature %f draws in the right shares", async (topK, temperature, shares) => {
+    const sampling = { topK, temperature, randomFor: seededRandom };
+    const drawn = await search(tableDecoder(oneWord), Array(3000).fill([3]), {
+      beam: 1,
+      lengthPenalty: 1,
+      limitFor,
+      sampling,
+    });
+    expectClose(
+      [3, 4, 5].map((id) => drawn.filter(([first]) => first === id).length / 3000),
+      shares,
+      0.03,
+    );
   });
 
   test("a translation is never empty, and never passes its limit", () =>

@@ -102,6 +102,58 @@ test.each([
   }
 });
 
+describe("options of an update", () => {
+  const weightsOf = (tensors) =>
+    Object.fromEntries(tensors.specs.map(({ name }) => [name, toFloats(tensors.get(name))]));
+
+  test("frozen parts stay as they are, even under weight decay", () => {
+    const learner = tinyLearner({ freeze: ["encoder", "embeddings"], weightDecay: 0.1 });
+    const before = weightsOf(learner.weights.master);
+    learner.update(batches);
+    const after = weightsOf(learner.weights.master);
+    const changed = Object.keys(after).filter((name) => after[name].join() !== before[name].join());
+    expect(changed).toEqual(Object.keys(after).filter((name) => name.startsWith("decoder.")));
+  });
+
+  test("weight decay shrinks each weight by the rate times the decay, apart from its gradient", () => {
+    const [plain, decayed] = [0, 0.5].map((weightDecay) => tinyLearner({ weightDecay, learningRate: 0.1, warmup: 0 }));
+    const before = toFloats(plain.weights.master.flat);
+    for (const learner of [plain, decayed]) learner.update(batches);
+    const expected = toFloats(plain.weights.master.flat).map((value, index) => value - 0.05 * before[index]);
+    expectClose(toFloats(decayed.weights.master.flat), expected, 1e-5);
+  });
+
+  test("the average moves towards the weights by one part in its span", () => {
+    const learner = tinyLearner({ averageOver: 2, learningRate: 0.05, warmup: 0 });
+    for (let update = 0; update < 10; update++) learner.update(batches);
+    const before = toFloats(learner.published.master.flat);
+    learner.update(batches);
+    const expected = toFloats(learner.weights.master.flat).map((value, index) => (value + before[index]) / 2);
+    expectClose(toFloats(learner.published.master.flat), expected, 1e-6);
+  });
+
+  test("LayerDrop skips decoder layers at its rate, and no encoder layer unless the whole decoder is skipped", () => {
+    const learner = tinyLearner({ layerDrop: { decoder: 0.3 } });
+    const skipped = Array.from({ length: 200 }, () => {
+      learner.update([batches[0]]);
+      const isIdle = (layer) => toFloats(learner.gradients.get(`${layer}.self.out`)).every((value) => value === 0);
+      expect(isIdle("encoder.1")).toBe(isIdle("decoder.0") && isIdle("decoder.1"));
+      return isIdle("decoder.0");
+    });
+    expect(Math.abs(skipped.filter(Boolean).length - 60)).toBeLessThan(20);
+  });
+
+  test("word dropout shows the unknown mark on the side that it is set for", () => {
+    const learner = tinyLearner({ shape: { tiedEmbeddings: false }, wordDropout: { source: 0.5 } });
+    learner.computeGradients(batches);
+    const sawUnknown = (side) =>
+      toFloats(learner.gradients.get(`${side}.embedding`))
+        .slice(0, 8)
+        .some(Boolean);
+    expect([sawUnknown("source"), sawUnknown("target")]).toEqual([true, false]);
+  });
+});
+
 test("memory is flat over 2,000 updates", () => {
   const learner = tinyLearner({ shape: { layers: 1, width: 32, feedForward: 64 }, dropout: 0.1 });
   const measure = (from, to) => {

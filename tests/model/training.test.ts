@@ -47,12 +47,12 @@ function train(options = {}, { earlier = [], inputs = {}, weights = [1], ...give
   });
 }
 
-/** Asks a training to stop at its first validation, and returns the folder of its checkpoints. */
-async function interrupted(options) {
+/** Asks a training to stop at its second validation, and returns the folder of its checkpoints. */
+async function interrupted(options, more = {}) {
   const controller = new AbortController();
   const own = temporaryFolder();
   const record = ({ data: { update } }) => update === 40 && controller.abort();
-  const given = { signal: controller.signal, record, checkpoints: { own, earlier: [] } };
+  const given = { ...more, signal: controller.signal, record, checkpoints: { own, earlier: [] } };
   await expect(train(options, given)).rejects.toThrow("aborted");
   return own;
 }
@@ -101,6 +101,19 @@ describe("a trained model", () => {
     expect(translation).toMatch(/^one .* six$/);
   });
 
+  test("gives n-best lists, and samples that do not depend on the other sentences", async () => {
+    const translator = loadTranslator([learnt.output("model"), learnt.output("model")], { device });
+    const [list] = await translator.candidates(["zwei drei"], { nBest: 3 });
+    const options = { nBest: 4, sampling: { topK: 10, temperature: 5, seed: 1 } };
+    const [alone] = await translator.candidates(["zwei drei"], options);
+    const [, inCompany] = await translator.candidates(["acht eins vier", "zwei drei"], options);
+    translator.free();
+    const texts = (translations) => translations.map(({ text }) => text);
+    expect([list[0].text, new Set(texts(list)).size]).toEqual(["two three", 3]);
+    expect(new Set(texts(alone)).size).toBeGreaterThan(2);
+    expect(texts(inCompany)).toEqual(texts(alone));
+  });
+
   test("names the file that is damaged", () => {
     const copy = temporaryFolder();
     cpSync(learnt.output("model"), copy, { recursive: true });
@@ -112,10 +125,12 @@ describe("a trained model", () => {
 // A card adds in no fixed order, so only a CPU promises the same bits.
 describe.runIf(device === "cpu")("checkpoints", () => {
   test.each(["fp32", "bf16"])("an interrupted training ends as an unbroken one does, in %s", async (precision) => {
-    const options = { precision, accumulate: 2, attentionDropout: 0.1 };
-    const resumed = await train(options, { earlier: [await interrupted(options)] });
+    const noise = { attentionDropout: 0.1, wordDropout: 0.1, subwordDropout: 0.1, layerDrop: 0.1 };
+    const options = { precision, accumulate: 2, averageOver: 10, ...noise };
+    const mixed = { inputs: { tokens: [data.tokens, data.tokens] }, weights: [1, 3] };
+    const resumed = await train(options, { ...mixed, earlier: [await interrupted(options, mixed)] });
     expect(eventsOf(resumed, "resumed")).toEqual([40]);
-    expect(bytesOf(resumed)).toEqual(bytesOf(await train(options)));
+    expect(bytesOf(resumed)).toEqual(bytesOf(await train(options, mixed)));
   });
 
   test("a damaged one gives way to the one before", async () => {

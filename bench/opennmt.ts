@@ -1,0 +1,71 @@
+// OpenNMT-py as a peer: its installation, and Kunar's training options under its names.
+import { writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import type { Report } from "../toolchain/cache.ts";
+import { torchEnvironment } from "../toolchain/libtorch.ts";
+import { installPeer, run } from "./programs.ts";
+
+/** On a current PyTorch, which is no slower than the 2.2 that it asks for, so that both sides have the same kernels. */
+export function installOpenNmt(report: Report): Promise<string> {
+  const needs = "configargparse ctranslate2 tensorboard pyonmttok pyyaml sacrebleu rapidfuzz pyahocorasick";
+  const pip = [
+    ["--no-deps", "OpenNMT-py==3.5.1"],
+    ["numpy<2", ...needs.split(" "), "fasttext-wheel", "spacy<3.8", "six"],
+  ];
+  return installPeer({ name: "opennmt", conda: ["pytorch-cpu=2.13", "numpy<2"], pip }, report);
+}
+
+export interface ModelSettings {
+  layers: number;
+  width: number;
+  heads: number;
+  feedForward: number;
+  dropout: number;
+  labelSmoothing: number;
+  batchTokens: number;
+}
+
+/** Trains on FOLDER/pieces.source and pieces.target, with the pieces listed in FOLDER/pieces.vocabulary. */
+export async function trainOpenNmt(python: string, folder: string, model: ModelSettings, more: object) {
+  const options = {
+    data: { corpus: { path_src: "pieces.source", path_tgt: "pieces.target" } },
+    src_vocab: "pieces.vocabulary",
+    share_vocab: true,
+    share_embeddings: true,
+    share_decoder_embeddings: true,
+    encoder_type: "transformer",
+    decoder_type: "transformer",
+    self_attn_type: "scaled-dot",
+    position_encoding: true,
+    layers: model.layers,
+    hidden_size: model.width,
+    word_vec_size: model.width,
+    heads: model.heads,
+    transformer_ff: model.feedForward,
+    dropout: [model.dropout],
+    attention_dropout: [0],
+    label_smoothing: model.labelSmoothing,
+    param_init: 0,
+    param_init_glorot: true,
+    batch_type: "tokens",
+    batch_size: model.batchTokens,
+    normalization: "tokens",
+    // Large buckets give it the least padding.
+    bucket_size: 32_768,
+    num_workers: 0,
+    optim: "adam",
+    decay_method: "noam",
+    learning_rate: 1,
+    warmup_steps: 400,
+    max_grad_norm: 0,
+    save_model: "opennmt",
+    seed: 1,
+    ...more,
+  };
+  writeFileSync(join(folder, "opennmt.yaml"), JSON.stringify(options));
+  // It gets the threads and the allocator settings that Kunar gives itself.
+  const tuned = await torchEnvironment({ device: "cpu", threads: availableParallelism() });
+  const variables = Object.entries(tuned).filter(([name]) => /^(OMP|MKL|MALLOC|GLIBC)_/.test(name));
+  return run(python, ["-m", "onmt.bin.train", "-config", "opennmt.yaml"], folder, Object.fromEntries(variables));
+}

@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { addStep, labelOf } from "../builder.ts";
+import { UserError } from "../errors.ts";
+import { type Corpus, expectHandle, type Model, type OtherSystem, type System, type Translations } from "../handles.ts";
+import { countSchema, parseOptions, seedSchema } from "../options.ts";
+
+export const searchSchema = z.strictObject({
+  beam: countSchema.max(100).default(5).describe("Hypotheses kept for each sentence; 1 is greedy search"),
+  lengthPenalty: z.number().nonnegative().default(1).describe("A score is divided by the length to this power"),
+});
+
+export const translateSchema = z.strictObject({
+  ...searchSchema.shape,
+  nBest: countSchema.max(100).optional().describe("Give up to this many translations of each sentence, or samples"),
+  sampling: z
+    .strictObject({
+      topK: countSchema.default(10).describe("Draw from this many of the likeliest pieces"),
+      temperature: z.number().positive().default(1).describe("Below 1 the draws are safer, above 1 bolder"),
+      seed: seedSchema,
+    })
+    .optional()
+    .describe("Draw each piece at random instead of searching"),
+});
+
+export type TranslateOptions = z.output<typeof translateSchema>;
+
+function translatorOf(name: string, models: Model[]): OtherSystem {
+  return {
+    type: "system",
+    name,
+    seen: [...new Map(models.flatMap(({ seen }) => seen).map((ref) => [JSON.stringify(ref), ref])).values()],
+    targetLanguage: models[0]!.planned?.targetLanguage,
+    translate: (corpus, options) =>
+      addStep("translate", name, options, { model: models.map(({ ref }) => ref), corpus: [corpus.ref] })(
+        "translations",
+      ),
+  };
+}
+
+export function systemOf(where: string, given: unknown): OtherSystem {
+  const system = expectHandle(where, given, "model", "system");
+  return system.type === "model" ? translatorOf(system.name, [system]) : system;
+}
+
+/** Translates with the mean of several models' probabilities. They must share a vocabulary. */
+export function ensemble(members: readonly Model[]): System {
+  const models = [members].flat().map((member) => expectHandle("ensemble", member, "model"));
+  if (models.length === 0) throw new UserError("ensemble: the list of models is empty.");
+  const [first, ...others] = models.filter(({ planned }) => planned);
+  const stranger = others.find(({ planned }) => planned!.vocabulary.step !== first!.planned!.vocabulary.step);
+  if (stranger) throw new UserError(`ensemble: ${first!.name} and ${stranger.name} have different vocabularies.`);
+  return translatorOf(`${models[0]!.name}+${models.length - 1}`, models);
+}
+
+/** Translates a corpus's original source text. */
+export function translate(system: System, corpus: Corpus, options?: z.input<typeof translateSchema>): Translations {
+  const translator = systemOf("translate", system);
+  const where = labelOf("translate", translator.name);
+  const settings = parseOptions(where, translateSchema, options);
+  return { type: "translations", ref: translator.translate(expectHandle(where, corpus, "corpus"), settings) };
+}
