@@ -1,25 +1,27 @@
 import { UserError } from "../plan/errors.ts";
 import { type Row, rawRow } from "./corpus.ts";
 import { countOf } from "./counts.ts";
-import type { CorpusFile } from "./find-files.ts";
-import { readLines } from "./lines.ts";
+import type { Input } from "./formats/format.ts";
+import { hasText, readLines } from "./formats/text.ts";
 
 /** One file's lines, taken in whatever amounts the other file can match. */
 class LineQueue {
   waiting: string[] = [];
   /** The number of the last line read so far that is not blank. */
-  lastWithText = 0;
-  total = 0;
+  lastWithText: number;
+  total: number;
   readonly batches: AsyncGenerator<string[]>;
 
-  constructor(file: CorpusFile) {
-    this.batches = readLines(file);
+  constructor(file: Input, skipped: number) {
+    this.batches = readLines(file, skipped);
+    this.lastWithText = skipped;
+    this.total = skipped;
   }
 
   async refill(): Promise<boolean> {
     if (this.waiting.length > 0) return true;
     this.waiting = (await this.batches.next()).value ?? [];
-    const last = this.waiting.findLastIndex((line) => line.trim() !== "");
+    const last = this.waiting.findLastIndex(hasText);
     if (last >= 0) this.lastWithText = this.total + last + 1;
     this.total += this.waiting.length;
     return this.waiting.length > 0;
@@ -31,10 +33,10 @@ class LineQueue {
   }
 }
 
-/** Pairs line n of one file with line n of the other. */
-export async function* readLineParallel(sourceFile: CorpusFile, targetFile: CorpusFile): AsyncGenerator<Row[]> {
-  const [source, target] = [new LineQueue(sourceFile), new LineQueue(targetFile)];
-  let paired = 0;
+/** Pairs line n of one file with line n of the other, after the `skipped` lines that were read before. */
+export async function* readLineParallel(sourceFile: Input, targetFile: Input, skipped = 0): AsyncGenerator<Row[]> {
+  const [source, target] = [new LineQueue(sourceFile, skipped), new LineQueue(targetFile, skipped)];
+  let paired = skipped;
   try {
     while ((await source.refill()) && (await target.refill())) {
       const count = Math.min(source.waiting.length, target.waiting.length);
@@ -57,4 +59,12 @@ export async function* readLineParallel(sourceFile: CorpusFile, targetFile: Corp
     `${sourceFile.name} has ${countOf(source.total, "line")}, but ${targetFile.name} has ${countOf(target.total, "line")}. ` +
       "Each line of one must translate the same line of the other.",
   );
+}
+
+/** A row for each line with text. */
+export async function* readMonolingual(file: Input): AsyncGenerator<Row[]> {
+  let line = 0;
+  for await (const lines of readLines(file)) {
+    yield lines.map((text) => rawRow(text, "", `${file.name}:${++line}`)).filter(({ source }) => hasText(source));
+  }
 }

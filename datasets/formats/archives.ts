@@ -1,59 +1,20 @@
 // Opens files as inputs, unpacking as they are read.
 import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
-import { pipeline, Readable } from "node:stream";
-import { crc32, createGunzip } from "node:zlib";
-import { Decompress } from "fzstd";
-import unbzip2 from "unbzip2-stream";
-import xz from "xz-decompress";
+import { mkdtemp, rm, stat, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
 import { isUserError, UserError } from "../../plan/errors.ts";
 import { formatCount } from "../counts.ts";
+import { type Bytes, chunkSize, decompressors } from "./decompressors.ts";
 import type { CorpusFile, Input } from "./format.ts";
 
 /** Text packs to a third or so of its size, and repetitive XML to a fiftieth. */
 const maxExpansion = 200;
 const alwaysAllowedBytes = 64_000_000;
-const chunkSize = 256 * 1024;
 
-type Bytes = AsyncIterable<Uint8Array>;
-
-// Errors reach the reader through the last stream.
-const through = (packed: Bytes, unpacker: NodeJS.ReadWriteStream) => pipeline(packed, unpacker, () => {});
-
-async function* unzstd(packed: Bytes): Bytes {
-  const ready: Uint8Array[] = [];
-  const unpacker = new Decompress((block) => ready.push(block));
-  // One push unpacks all that it is given, so it is given little.
-  const slice = 1024;
-  for await (const chunk of packed) {
-    for (let start = 0; start < chunk.length; start += slice) {
-      unpacker.push(chunk.subarray(start, start + slice));
-      yield* ready.splice(0);
-    }
-  }
-  unpacker.push(new Uint8Array(0), true);
-  yield* ready;
-}
-
-async function* unxz(packed: Bytes): Bytes {
-  const source = Readable.from(packed);
-  try {
-    yield* new xz.XzReadableStream(Readable.toWeb(source) as ReadableStream) as unknown as Bytes;
-  } finally {
-    source.destroy();
-  }
-}
-
-const unpackers: Record<string, (packed: Bytes) => Bytes> = {
-  gz: (packed) => through(packed, createGunzip({ chunkSize })) as Bytes,
-  xz: unxz,
-  zst: unzstd,
-  zstd: unzstd,
-  bz2: (packed) => new Readable().wrap(through(packed, unbzip2())),
-};
-
-const compressionEnding = new RegExp(`\\.(${Object.keys(unpackers).join("|")})$`, "i");
+const compressionEnding = new RegExp(`\\.(${Object.keys(decompressors).join("|")})$`, "i");
 
 export const withoutCompression = (name: string) => name.replace(compressionEnding, "");
 
@@ -74,9 +35,10 @@ function asDamage(error: unknown, where: string): unknown {
 }
 
 function unpackedInput(name: string, packedSize: number, open: () => Bytes): Input {
-  const unpack = unpackers[compressionEnding.exec(name)?.[1]?.toLowerCase() ?? ""];
+  const unpack = decompressors[compressionEnding.exec(name)?.[1]?.toLowerCase() ?? ""];
   return {
     name,
+    storedSize: packedSize,
     async *bytes() {
       let size = 0;
       try {
@@ -95,7 +57,8 @@ function unpackedInput(name: string, packedSize: number, open: () => Bytes): Inp
 /** One file that is not a zip. */
 export async function openInput({ name, path }: CorpusFile): Promise<Input> {
   const bytes = () => createReadStream(path, { highWaterMark: chunkSize });
-  return compressionEnding.test(name) ? unpackedInput(name, (await stat(path)).size, bytes) : { name, path, bytes };
+  const { size } = await stat(path);
+  return compressionEnding.test(name) ? unpackedInput(name, size, bytes) : { name, path, storedSize: size, bytes };
 }
 
 async function* memberBytes(path: string, entry: yauzl.Entry): Bytes {
@@ -134,4 +97,16 @@ export async function zipMembers({ name, path }: CorpusFile): Promise<Input[]> {
 export async function* openInputs(file: CorpusFile): AsyncGenerator<Input> {
   if (isZip(file.name)) yield* await zipMembers(file);
   else yield await openInput(file);
+}
+
+/** For formats that are read from their end. A packed input lies in a temporary file meanwhile. */
+export async function* onDisk<Item>(input: Input, read: (path: string) => AsyncIterable<Item>): AsyncGenerator<Item> {
+  if (input.path) return yield* read(input.path);
+  const folder = await mkdtemp(join(tmpdir(), "kunar-"));
+  try {
+    await writeFile(join(folder, "unpacked"), input.bytes());
+    yield* read(join(folder, "unpacked"));
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }

@@ -16,6 +16,8 @@ export interface Input {
   bytes(): AsyncIterable<Uint8Array>;
   /** Where those bytes lie, if they needed no unpacking. */
   path?: string;
+  /** The bytes that it takes up on disk. */
+  storedSize?: number;
 }
 
 /** Something in a file that could be a side of a corpus: a tier, a column, a field or a language. */
@@ -29,13 +31,16 @@ export interface Track {
   details?: Record<string, string>;
 }
 
+/** Tells the user of something that was passed over. */
+export type Note = (remark: string) => void;
+
 export interface Format {
   /** The value of `read`'s `format` option that chooses it. */
   name: string;
   /** `name` is in lower case and has lost any ending of compression. `head` is the first 4 kB as text. */
   recognizes(name: string, head: string): boolean;
   /** An entry with one side missing is a row with that side empty: no row vanishes. */
-  read(input: Input, options: ReadOptions): AsyncIterable<Row[]>;
+  read(input: Input, options: ReadOptions, note?: Note): AsyncIterable<Row[]>;
   /** For `inspect`, `init`, and messages that list what could be chosen. */
   tracks(input: Input): Promise<Track[]>;
 }

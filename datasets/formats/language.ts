@@ -64,3 +64,17 @@ export function closestInLanguage<Item>(
   const best = Math.max(...fitting.map((item) => closeness(labelOf(item), code)));
   return fitting.filter((item) => closeness(labelOf(item), code) === best);
 }
+
+let commonLabels: Set<string> | undefined;
+
+/** Whether it is the two-letter code or the English name of any widely used language. */
+export function namesALanguage(label: string): boolean {
+  const letters = [..."abcdefghijklmnopqrstuvwxyz"];
+  const english = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+  commonLabels ??= new Set(
+    letters
+      .flatMap((first) => letters.map((second) => first + second))
+      .flatMap((code) => (english.of(code) ? [code, folded(english.of(code)!)] : [])),
+  );
+  return commonLabels.has(folded(label));
+}

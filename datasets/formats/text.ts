@@ -17,6 +17,11 @@ const utf16Marks: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" 
 
 const encodingOf = (start: Uint8Array) => utf16Marks[Buffer.from(start.subarray(0, 2)).toString("hex")] ?? "utf-8";
 
+export async function isUtf16(input: Input): Promise<boolean> {
+  for await (const chunk of input.bytes()) return encodingOf(chunk) !== "utf-8";
+  return false;
+}
+
 /** The first 4 kB, decoded without complaint, since the input may not be text at all. */
 export async function headOf(input: Input): Promise<string> {
   let head = Buffer.alloc(0);
@@ -98,6 +103,11 @@ function startOfLastCharacter(bytes: Buffer): number {
 export async function* readText(input: Input): AsyncGenerator<string> {
   for await (const { bytes } of validBlocks(input, startOfLastCharacter)) yield bytes.toString();
 }
+
+/** Counts LF alone, as the line numbers in origins do. */
+export const lineFeedsIn = (text: string) => (text.includes("\n") ? text.split("\n").length - 1 : 0);
+
+export const hasText = (text: string) => text.trim() !== "";
 
 function withoutCarriageReturns(line: string): string {
   let end = line.length;

@@ -62,7 +62,7 @@ export interface ReadOptions {
   targetColumn?: string | number;
 }
 
-export interface PairsOptions {
+export interface PairsOptions extends Partial<Languages> {
   rows: [source: string, target: string][];
 }
 
@@ -109,9 +109,10 @@ export function read(files: Files, given: object): Corpus | Text {
 /** A corpus written out, or computed, in the experiment itself. */
 export function pairs(rows: Iterable<readonly [source: string, target: string]>, options: SourceSettings): Corpus {
   const settings = parseOptions("pairs", sourceSchema, options);
+  const { source, target } = settings;
   const checked = z.array(z.tuple([z.string(), z.string()])).safeParse(Array.from(rows ?? []));
   return rawCorpus(settings, (name) => {
-    if (checked.success) return addStep("pairs", name, { rows: checked.data })("corpus");
+    if (checked.success) return addStep("pairs", name, { rows: checked.data, source, target })("corpus");
     throw new UserError(`pairs ${name}: row ${Number(checked.error.issues[0]!.path[0]) + 1} is not two strings.`);
   });
 }

@@ -1,0 +1,99 @@
+// Which of a table's columns, or a record's keys, hold the two sides.
+import { UserError } from "../../plan/errors.ts";
+import type { ReadOptions } from "../../plan/steps/sources.ts";
+import { type Row, rawRow } from "../corpus.ts";
+import { closestInLanguage } from "./language.ts";
+import { quotedList } from "./tracks.ts";
+
+/** Positions from 0. A side that was not found is absent. */
+export interface ColumnChoice {
+  source?: number;
+  target?: number;
+  provenance: [field: (typeof provenanceFields)[number], column: number][];
+  /** Whether `kunar read` wrote it. */
+  isOwn: boolean;
+}
+
+export const provenanceFields = ["corpus", "document", "speaker", "start", "end"] as const;
+
+/** For headers that name no language, the likeliest first. */
+export const roleNames = {
+  source: ["source", "src", "source text", "original", "transcription", "sentence", "text"],
+  target: ["target", "tgt", "trg", "target text", "translation", "free translation"],
+  monolingual: ["text", "sentence", "source"],
+};
+
+export const plainHeader = (header: string) =>
+  header
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_]+/g, " ")
+    .trim();
+
+/** "English" for "English translation", "text_en" or "English (en)". */
+const languageIn = (header: string) =>
+  plainHeader(header).replace(/\(.*\)|\b(text|sentences?|translations?|transcriptions?|source|target)\b/g, "");
+
+export class ColumnError extends UserError {}
+
+export function chooseColumns(where: string, headers: readonly string[], options: ReadOptions): ColumnChoice {
+  const positions = headers.map((_, position) => position);
+  const named = (name: string) => positions.filter((position) => plainHeader(headers[position]!) === plainHeader(name));
+  const asked = (column: string | number | undefined, language?: string, other?: string): number[] => {
+    if (!language) return [];
+    if (typeof column === "number") return column <= headers.length ? [column - 1] : [];
+    if (column) return named(column);
+    const whole = closestInLanguage(positions, (position) => headers[position]!, language, other);
+    if (whole.length > 0) return whole;
+    return closestInLanguage(positions, (position) => languageIn(headers[position]!), language, other);
+  };
+  let source = asked(options.sourceColumn, options.source, options.target);
+  let target = asked(options.targetColumn, options.target, options.source);
+
+  // Beside a column named for a language, "source" says where the text came from.
+  const namesLanguages = (!options.sourceColumn && source.length > 0) || (!options.targetColumn && target.length > 0);
+  const byRole = (names: string[]) => names.map(named).find((found) => found.length > 0) ?? [];
+  if (!namesLanguages) {
+    if (!options.sourceColumn) source = byRole(options.target ? roleNames.source : roleNames.monolingual);
+    if (!options.targetColumn && options.target) target = byRole(roleNames.target);
+  }
+
+  const rivals = [source, target].find((found) => found.length > 1) ?? (source[0] === target[0] ? source : []);
+  if (rivals.length > 0) {
+    const names = quotedList(rivals.map((position) => headers[position]!));
+    throw new UserError(`${where}: cannot tell the sides apart among the columns ${names}. ${columnAdvice}`);
+  }
+  const isOwn = headers.includes("origin");
+  // Other people's times may be in any unit.
+  const provenance = provenanceFields
+    .filter((field) => isOwn || (field !== "start" && field !== "end"))
+    .flatMap((field): ColumnChoice["provenance"] => named(field).map((position) => [field, position]));
+  return { source: source[0], target: target[0], provenance, isOwn };
+}
+
+const columnAdvice =
+  "Choose them by name or number with sourceColumn and targetColumn (--source-column, --target-column).";
+
+export const isComplete = ({ source, target }: ColumnChoice, options: ReadOptions) =>
+  source !== undefined && (target !== undefined || !options.target);
+
+export function missingColumns(where: string, headers: readonly string[], options: ReadOptions): ColumnError {
+  const { source, target } = chooseColumns(where, headers, options);
+  const missing = [
+    source === undefined && (options.sourceColumn ?? options.source),
+    target === undefined && (options.targetColumn ?? options.target),
+  ].filter(Boolean);
+  const wanted = missing.map((name) => `"${name}"`).join(" or ");
+  return new ColumnError(`${where} has no column for ${wanted} among ${quotedList(headers)}. ${columnAdvice}`);
+}
+
+export function rowOf(cell: (column: number) => string, choice: ColumnChoice, origin: string): Row {
+  const side = (column?: number) => (column === undefined ? "" : cell(column));
+  const row = rawRow(side(choice.source), side(choice.target), origin);
+  for (const [field, column] of choice.provenance) {
+    const value = cell(column);
+    if (field !== "start" && field !== "end") row[field] = value || undefined;
+    else if (/^\d{1,15}$/.test(value)) row[field] = Number(value);
+  }
+  return row;
+}

@@ -1,0 +1,129 @@
+// Rows from a sheet of cells as people lay it out: with a title above the header, blank rows, or no header at all.
+import { UserError } from "../../plan/errors.ts";
+import type { ReadOptions } from "../../plan/steps/sources.ts";
+import type { Row } from "../corpus.ts";
+import {
+  type ColumnChoice,
+  chooseColumns,
+  isComplete,
+  missingColumns,
+  plainHeader,
+  roleNames,
+  rowOf,
+} from "./columns.ts";
+import type { Track } from "./format.ts";
+import { namesALanguage, sameLanguage } from "./language.ts";
+import { hasText } from "./text.ts";
+import { TrackCounter } from "./tracks.ts";
+
+export interface TableLine {
+  line: number;
+  cells: string[];
+}
+
+type Lines = AsyncIterable<TableLine[]> | Iterable<TableLine[]>;
+
+const headerWithin = 12;
+
+/** Drops blank lines. The first batch is long enough to hold the header. */
+async function* filledLines(batches: Lines): AsyncGenerator<TableLine[]> {
+  let top: TableLine[] | undefined = [];
+  for await (const batch of batches) {
+    const filled = batch.filter(({ cells }) => cells.some(hasText));
+    const ready: TableLine[] = top ? top.concat(filled) : filled;
+    top = top && ready.length < headerWithin ? ready : undefined;
+    if (!top) yield ready;
+  }
+  if (top?.length) yield top;
+}
+
+const filledWidth = ({ cells }: TableLine) => cells.findLastIndex(hasText) + 1;
+
+/** The first line that fills as many cells as most do; titles fill fewer. */
+function firstFullLine(top: TableLine[]): TableLine {
+  const counts = top.map(({ cells }) => cells.filter(hasText).length);
+  const usual = counts.toSorted((a, b) => a - b)[Math.floor(counts.length / 2)]!;
+  return top[counts.findIndex((count) => count >= usual)]!;
+}
+
+function looksLikeHeader({ cells }: TableLine, languages: (string | undefined)[] = []): boolean {
+  const isLabel = (cell: string) =>
+    Object.values(roleNames).some((names) => names.includes(plainHeader(cell))) ||
+    languages.some((language) => language && sameLanguage(cell, language));
+  return cells.some(isLabel) || cells.filter(hasText).every(namesALanguage);
+}
+
+interface Layout {
+  choice: ColumnChoice;
+  headerLine: number;
+  width: number;
+}
+
+function findLayout(name: string, top: TableLine[], options: ReadOptions, mayLackHeader: boolean): Layout {
+  const { source, target, sourceColumn, targetColumn } = options;
+  const isNumbered = typeof sourceColumn === "number" && (!target || typeof targetColumn === "number");
+  const first = firstFullLine(top);
+  for (const { cells, line } of isNumbered ? [] : top) {
+    if (cells.filter(hasText).length < (target ? 2 : 1)) continue;
+    const choice = chooseColumns(`${name}, line ${line}`, cells, options);
+    if (isComplete(choice, options)) return { choice, headerLine: line, width: cells.length };
+  }
+  const isHeaded = looksLikeHeader(first, [source, target]);
+  const isBare = mayLackHeader && !isHeaded && !sourceColumn && !targetColumn && first === top[0];
+  if (!isNumbered && !(isBare && filledWidth(first) === (target ? 2 : 1)))
+    throw missingColumns(name, first.cells, options);
+
+  const numbered = { ...options, sourceColumn: sourceColumn ?? 1, targetColumn: targetColumn ?? 2 };
+  const choice = chooseColumns(name, first.cells, numbered);
+  if (!isComplete(choice, options)) throw missingColumns(name, first.cells, numbered);
+  return { choice, headerLine: isHeaded ? first.line : 0, width: first.cells.length };
+}
+
+/** An apostrophe before these keeps a spreadsheet from running the text as a formula. */
+export const formulaStart = /^'*[=+\-@]/;
+
+export async function* tableRows(
+  name: string,
+  lines: Lines,
+  options: ReadOptions,
+  mayLackHeader = true,
+): AsyncGenerator<Row[]> {
+  let layout: Layout | undefined;
+  for await (const batch of filledLines(lines)) {
+    layout ??= findLayout(name, batch.slice(0, headerWithin), options, mayLackHeader);
+    const { choice, headerLine, width } = layout;
+    // A spare empty cell at the end hides a shift only if another column could have been the empty one.
+    const spareCellsAreSafe = width <= 2;
+    yield batch
+      .filter(({ line }) => line > headerLine)
+      .map((entry) => {
+        const { line, cells } = entry;
+        if ((spareCellsAreSafe ? filledWidth(entry) : cells.length) > width) {
+          throw new UserError(
+            `${name}, line ${line}: ${cells.length} cells where the table has ${width}. ` +
+              "Put quotes around a text that has the separator in it.",
+          );
+        }
+        const cell = (column: number) => {
+          const text = cells[column]?.trim() ?? "";
+          return choice.isOwn && text[0] === "'" && formulaStart.test(text) ? text.slice(1) : text;
+        };
+        return rowOf(cell, choice, `${name}:${line}`);
+      });
+  }
+}
+
+/** The columns, named by the first full line. */
+export async function tableTracks(lines: Lines): Promise<Track[]> {
+  const counter = new TrackCounter();
+  let header: TableLine | undefined;
+  for await (const batch of filledLines(lines)) {
+    header ??= firstFullLine(batch.slice(0, headerWithin));
+    for (const { line, cells } of batch) {
+      header.cells.forEach((name, column) => {
+        counter.add(name.trim() || String(column + 1), line > header!.line ? (cells[column]?.trim() ?? "") : "");
+      });
+    }
+  }
+  return counter.tracks;
+}
