@@ -14,7 +14,7 @@ export const filterStep: Step<"filter"> = {
   async runShard({ input, options, files }, shard, folder, earlier) {
     const parts = listParts(input("corpus"));
     if (shard < parts.length) {
-      return judgePart(parts[shard]!, await compileRules(options, files), options.duplicates, folder);
+      return judgePart(parts[shard]!, await compileRules(options, files), options, folder);
     }
     if (shard === parts.length) return markDuplicates(earlier, folder);
     const part = shard - earlier.length;

@@ -1,7 +1,10 @@
 // Each part is judged alone; duplicates are then found among the fingerprints of all.
+
+import type { FilterOptions } from "../plan/steps/filter.ts";
 import { mapRows, type Row, rowColumnNames } from "./corpus.ts";
 import type { Drop, Verdict } from "./divide.ts";
 import { Fingerprints, findRepeats } from "./fingerprint.ts";
+import { textColumns } from "./fold.ts";
 import { loadMarks, Marks } from "./marks.ts";
 import { loadNote, saveNote } from "./notes.ts";
 import { Units } from "./units.ts";
@@ -15,13 +18,15 @@ interface Judgement {
 export async function judgePart(
   part: string,
   brokenRule: (row: Row) => string | undefined,
-  duplicates: boolean,
+  { duplicates, custom }: FilterOptions,
   folder: string,
 ): Promise<void> {
   const drops: Drop[] = [];
   const fingerprints = new Fingerprints();
   const pair = new Units();
-  const { length: rows } = await mapRows(part, rowColumnNames, (values, row) => {
+  // Only a user's function looks at more than the text.
+  const columns: readonly (keyof Row)[] = custom ? rowColumnNames : textColumns;
+  const { length: rows } = await mapRows(part, columns, (values, row) => {
     const reason = brokenRule(values);
     if (reason !== undefined) drops.push({ row, reason });
     else if (duplicates) fingerprints.add(row, pair.setPair(values.source.trim(), values.target.trim()));

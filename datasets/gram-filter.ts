@@ -1,24 +1,27 @@
 // A rolling hash over runs of letters, to skip quickly past text that cannot match.
 import { Units } from "./units.ts";
 
-export const gramLength = 15;
-
 const multiplier = 0x01000193;
-const leavingWeight = Number(BigInt.asIntN(32, BigInt(multiplier) ** BigInt(gramLength)));
 
 /** Knows, with a few false alarms and no misses, whether a text is one of the given ones. */
 export class GramFilter {
   /** A Bloom filter with all of a text's bits in one word, so that it is small and a look-up reads memory once. */
   readonly #words: Int32Array;
   readonly #shift: number;
+  readonly #gramLength: number;
+  readonly #leavingWeight: number;
 
-  constructor(texts: readonly string[]) {
+  /** Of a longer text, only the first `gramLength` letters count. */
+  constructor(texts: readonly string[], gramLength: number) {
+    this.#gramLength = gramLength;
+    this.#leavingWeight = Number(BigInt.asIntN(32, BigInt(multiplier) ** BigInt(gramLength)));
     const bits = Math.ceil(Math.log2(texts.length + 1)) + 2;
     this.#words = new Int32Array(2 ** bits);
     this.#shift = 32 - bits;
     const units = new Units();
     for (const text of texts) {
-      const hash = hashOf(units.set(text).values, text.length);
+      const { values, length } = units.set(text.slice(0, gramLength));
+      const hash = hashOf(values, length);
       this.#words[wordOf(hash, this.#shift)]! |= bitsOf(hash);
     }
   }
@@ -31,6 +34,8 @@ export class GramFilter {
   hits({ values }: Units, last: number): number[] | undefined {
     const words = this.#words;
     const shift = this.#shift;
+    const gramLength = this.#gramLength;
+    const leavingWeight = this.#leavingWeight;
     let hits: number[] | undefined;
     for (let start = 0, hash = hashOf(values, gramLength); ; start++) {
       if (isMarked(words, shift, hash)) {

@@ -1,9 +1,12 @@
 // Finds the held-out sentences that a row gives away. `split`, `exclude` and `compare` all match through this.
 import { foldToUnits, formsOf, sentencesOf, type Texts } from "./fold.ts";
-import { GramFilter, gramLength } from "./gram-filter.ts";
+import { GramFilter } from "./gram-filter.ts";
 
 /** Folded letters, about seven English words, from which one text inside another is a leak and not chance. */
 export const longFragment = 30;
+
+/** Long enough to be rare. */
+const gramLength = 20;
 
 /** Every long fragment of a sentence has a whole gram that starts at a multiple of this. */
 const stride = longFragment - gramLength + 1;
@@ -35,10 +38,11 @@ export class HeldOut {
         this.#tails.push({ text: sentence.slice(start), sentence });
       }
     }
-    const firstGram = ({ text }: Tail) => text.slice(0, gramLength);
-    this.#startsLong = new GramFilter(this.#long.sort(byText).map(firstGram));
-    this.#startsTail = new GramFilter(this.#tails.sort(byText).map(firstGram));
-    this.#short = new GramFilter([...this.sentences].filter(({ length }) => length < longFragment));
+    const textOf = ({ text }: Tail) => text;
+    const short = [...this.sentences].filter(({ length }) => length < longFragment);
+    this.#startsLong = new GramFilter(this.#long.sort(byText).map(textOf), longFragment);
+    this.#startsTail = new GramFilter(this.#tails.sort(byText).map(textOf), gramLength);
+    this.#short = new GramFilter(short, longFragment);
   }
 
   isRepeatedBy(row: Texts): boolean {

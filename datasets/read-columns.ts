@@ -1,8 +1,10 @@
 // Reads one part quickly. A native call for each value would cost more than all else, so a batch's column crosses from
 // DuckDB as one buffer and a list of lengths.
-import type { DuckDBBlobValue, DuckDBListValue } from "@duckdb/node-api";
+import { isAscii } from "node:buffer";
+import type { DuckDBBlobVector, DuckDBDataChunk, DuckDBListVector } from "@duckdb/node-api";
 import { type Database, fileList, parquetFiles, quoteName, withDatabase } from "./database.ts";
 import type { Columns, ColumnType } from "./parquet.ts";
+import { Units } from "./units.ts";
 
 const batchRows = 1024;
 
@@ -11,7 +13,7 @@ export async function* readColumns<Row>(path: string, columns: Columns): AsyncGe
   const files = fileList(path);
   const typed = Object.entries(columns);
   const needed = new Set(typed.flatMap(([name, type]) => (typeof type === "object" ? [name, type.sameAs] : [name])));
-  const { stored, batches } = await withDatabase("", async (database) => {
+  const { stored, chunks } = await withDatabase("", async (database) => {
     const filled = await filledColumns(database, path);
     const stored = [...needed].filter((name) => filled.has(name));
     const packed = stored
@@ -20,19 +22,16 @@ export async function* readColumns<Row>(path: string, columns: Columns): AsyncGe
     const query = `
       SELECT (file_row_number // ${batchRows})::INTEGER AS batch, count(*)::INTEGER ${packed.join("")}
       FROM ${parquetFiles} GROUP BY batch`;
-    const batches = await (await database.run(query, { files })).getRows();
-    return { stored, batches: batches.sort(([a], [b]) => (a as number) - (b as number)) };
+    return { stored, chunks: await (await database.run(query, { files })).fetchAllChunks() };
   });
+  const batches = chunks.flatMap((chunk) =>
+    chunk.getColumnValues(0).map((number, index) => ({ number: number as number, chunk, index })),
+  );
 
-  for (const [, count, ...packed] of batches) {
-    const values = new Map(
-      stored.map((name, index) => [
-        name,
-        unpack(packed[2 * index] as DuckDBBlobValue | null, packed[2 * index + 1] as DuckDBListValue),
-      ]),
-    );
+  for (const { chunk, index } of batches.sort((a, b) => a.number - b.number)) {
+    const values = new Map(stored.map((name, column) => [name, unpack(chunk, 2 + 2 * column, index)]));
     const rows: Record<string, unknown>[] = [];
-    for (let row = 0; row < (count as number); row++) rows.push({});
+    for (let left = chunk.getColumnVector(1).getItem(index) as number; left > 0; left--) rows.push({});
     for (const [name, type] of typed) {
       fill(rows, name, type, values.get(name), typeof type === "object" ? values.get(type.sameAs) : undefined);
     }
@@ -50,15 +49,24 @@ async function filledColumns(database: Database, path: string): Promise<Set<stri
 
 type Texts = (string | undefined)[];
 
+const decoded = new Units();
+
 // Each text is decoded alone: a slice of one long string would keep all of it alive.
-function unpack(blob: DuckDBBlobValue | null, lengths: DuckDBListValue): Texts {
-  const bytes = blob ? Buffer.from(blob.bytes.buffer, blob.bytes.byteOffset, blob.bytes.length) : Buffer.alloc(0);
-  let end = 0;
-  return (lengths.items as number[]).map((length) => {
-    if (length < 0) return undefined;
-    end += length;
-    return bytes.toString(undefined, end - length, end);
-  });
+function unpack(chunk: DuckDBDataChunk, column: number, index: number): Texts {
+  const packed = (chunk.getColumnVector(column) as DuckDBBlobVector).getItemBytes(index) ?? new Uint8Array();
+  const bytes = Buffer.from(packed.buffer, packed.byteOffset, packed.length);
+  const lengths = (chunk.getColumnVector(column + 1) as DuckDBListVector).getItemVector(index)!;
+  const isPlain = isAscii(bytes);
+  const texts: Texts = [];
+  for (let row = 0, start = 0; row < lengths.itemCount; row++) {
+    const end = start + (lengths.getItem(row) as number);
+    if (end < start) texts.push(undefined);
+    else {
+      texts.push(isPlain ? bytes.toString("latin1", start, end) : decoded.setUtf8(bytes, start, end).toString());
+      start = end;
+    }
+  }
+  return texts;
 }
 
 function fill(rows: Record<string, unknown>[], name: string, type: ColumnType, texts?: Texts, fallbacks?: Texts) {

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { countRows, listParts } from "../../datasets/corpus.ts";
+import { countRows, listParts, rawRow, readAllRows, rowColumnNames } from "../../datasets/corpus.ts";
 import { readTable, writeTable } from "../../datasets/parquet.ts";
 import { allRows, makeCorpus, temporaryFolder } from "../support/step.ts";
 
@@ -22,6 +22,21 @@ test("any values come back as written", async () => {
       expect(await allRows(path, columns)).toEqual(rows);
     }),
     { numRuns: 10 },
+  );
+});
+
+test("any rows come back from a part as written, in order", async () => {
+  const text = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("\uFEFFa", "a\0b", "", "plain"));
+  const details = fc.record({ originalSource: text, speaker: text, end: fc.nat() }, { requiredKeys: [] });
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.tuple(text, text, details), { minLength: 1 }), async (kinds) => {
+      const rows = Array.from({ length: 2100 }, (_, index) => {
+        const [source, target, others] = kinds[index % kinds.length];
+        return { ...rawRow(source, target, `t:${index}`), ...others };
+      });
+      expect(await readAllRows([await makeCorpus(rows)], rowColumnNames)).toEqual(rows);
+    }),
+    { numRuns: 8 },
   );
 });
 
