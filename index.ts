@@ -1,7 +1,7 @@
 export { type Experiment, experiment } from "./plan/experiment.ts";
 export type { Comparison, Corpus, Model, Splits, System, Text, Translations, Vocabulary } from "./plan/handles.ts";
 export { presets } from "./plan/presets.ts";
-export { compare, translate } from "./plan/steps/evaluate.ts";
+export { compare } from "./plan/steps/evaluate.ts";
 export { type FilterRow, filter } from "./plan/steps/filter.ts";
 export { opus } from "./plan/steps/opus.ts";
 export { concat, exclude, sample, split } from "./plan/steps/select.ts";
@@ -9,4 +9,5 @@ export { model, pairs, read } from "./plan/steps/sources.ts";
 export { subwords } from "./plan/steps/subwords.ts";
 export { normalize, transliterate } from "./plan/steps/text.ts";
 export { type TrainSettings, train } from "./plan/steps/train.ts";
+export { ensemble, translate } from "./plan/steps/translate.ts";
 export { type Config, defineConfig } from "./workers/config.ts";

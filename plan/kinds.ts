@@ -1,4 +1,4 @@
-import type { CompareOptions, TranslateOptions } from "./steps/evaluate.ts";
+import type { CompareOptions } from "./steps/evaluate.ts";
 import type { FilterOptions } from "./steps/filter.ts";
 import type { OpusOptions } from "./steps/opus.ts";
 import type { ConcatOptions, ExcludeOptions, SampleOptions, SplitOptions } from "./steps/select.ts";
@@ -6,6 +6,7 @@ import type { LoadOptions, PairsOptions, ReadOptions } from "./steps/sources.ts"
 import type { SubwordsOptions } from "./steps/subwords.ts";
 import type { RewriteOptions } from "./steps/text.ts";
 import type { EncodeOptions, InitializeOptions, TrainOptions } from "./steps/train.ts";
+import type { TranslateOptions } from "./steps/translate.ts";
 
 /** Each kind's options as they stand in a plan: checked, and with defaults filled in. */
 export interface StepOptions {
