@@ -43,6 +43,15 @@ async function chooseSource(files: SurveyedFile[], target: string, parentLanguag
   const found = sourceLanguages(recorded.length > 0 ? recorded : files, target).filter(
     (code) => !parentLanguage || !sameLanguage(code, parentLanguage),
   );
+  const unlabelled = files.find((file) => file.unlabelled);
+  if (unlabelled) {
+    throw new UserError(
+      `${unlabelled.name} does not say which language is spoken in it. Name the one to translate from with --source` +
+        (found.length > 0
+          ? ` (other files have ${found.join(", ")}), and leave out any such file that is in another.`
+          : "."),
+    );
+  }
   if (found.length === 1) return found[0]!;
   const [larger, smaller] = found.length === 2 ? await measureEach(files, found, target) : [];
   if (larger && larger.pairs >= 2 * smaller!.pairs) return smaller!.source;

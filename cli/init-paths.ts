@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative } from "node:path";
 import { escapePath, glob } from "tinyglobby";
 import { groupBy } from "../datasets/formats/fieldwork/tiers.ts";
+import { isNeverCorpus } from "../datasets/formats/selection.ts";
 import type { SurveyedFile } from "./init-survey.ts";
 
 /** ".eaf", ".tmx.gz" or ".ur.txt". */
@@ -21,7 +22,8 @@ export async function pathsFor(files: SurveyedFile[], folder: string): Promise<s
     const parent = dirname(group[0]!.path);
     const wanted = new Set(group.map(({ path }) => path));
     const patterns = [...new Set(group.map((file) => `*${escapePath(endingOf(file))}`))];
-    const matched = await glob(patterns, { cwd: parent, absolute: true, expandDirectories: false });
+    const found = await glob(patterns, { cwd: parent, absolute: true, expandDirectories: false });
+    const matched = found.filter((path) => !isNeverCorpus(path));
     const isNamed = group.every(({ format, own }) => format !== "text" || own);
     if (isNamed && matched.length === wanted.size && matched.every((path) => wanted.has(path))) {
       paths.push(...patterns.map((pattern) => join(escapePath(relative(folder, parent)), pattern)));

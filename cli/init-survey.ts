@@ -9,6 +9,8 @@ export interface SurveyedFile extends CorpusFile {
   format: string;
   /** Whether it has tiers, and so tells speech from translation. */
   tiered: boolean;
+  /** Whether it has speech in a language that it does not name. */
+  unlabelled?: boolean;
   /** Labels of the languages that could be each side. */
   sources: string[];
   targets: string[];
@@ -32,7 +34,10 @@ function languageOfColumn({ language, name }: Track, asked: string[]): string | 
   return name.toLowerCase() === "id" ? undefined : shortCodes.find((code) => sameLanguage(name, code));
 }
 
-function languagesOf(tracks: Track[], asked: string[]): Pick<SurveyedFile, "tiered" | "sources" | "targets"> {
+function languagesOf(
+  tracks: Track[],
+  asked: string[],
+): Pick<SurveyedFile, "tiered" | "unlabelled" | "sources" | "targets"> {
   const written = tracks.filter(({ size }) => size > 0);
   if (!tracks.some(({ details }) => details?.role)) {
     const languages = written.flatMap((track) => languageOfColumn(track, asked) ?? []);
@@ -43,6 +48,7 @@ function languagesOf(tracks: Track[], asked: string[]): Pick<SurveyedFile, "tier
   const spoken = ["transcription", "words", "phonetic", "unknown"].map((role) => withRole(role));
   return {
     tiered: true,
+    unlabelled: written.some(({ details }) => details?.role !== "other") && spoken.flat().length === 0,
     sources: spoken.find((found) => found.length > 0) ?? [],
     targets: withRole("translation", "unknown"),
   };
@@ -53,7 +59,7 @@ function lineParallel(texts: { file: CorpusFile; name: string }[], asked: string
   const coded = texts.flatMap(({ file, name }) => {
     const bare = withoutCompression(name).replace(/\.txt$/i, "");
     const [, stem, code] = /^(.*?[._/]|)([a-z]{2,3}(?:-[A-Z][A-Za-z]{1,3})?)$/.exec(bare) ?? [];
-    return code && (code !== "id" || asked.includes(code)) ? [{ file, stem, code }] : [];
+    return code && (!/^(id|ts|js|py|sh)$/.test(code) || asked.includes(code)) ? [{ file, stem, code }] : [];
   });
   const isKnown = (code: string) => asked.includes(code) || languageNames.of(baseCode(code)) !== undefined;
   const sets = [...groupBy(coded, ({ stem }) => stem).values()].filter(
@@ -78,7 +84,7 @@ export async function survey(files: CorpusFile[], asked: string[]): Promise<Surv
   const texts: { file: CorpusFile; name: string }[] = [];
   for (const file of files) {
     for await (const input of openInputs(file)) {
-      const format = await formatOf(input);
+      const format = await formatOf(input, { source: asked[0], target: asked[1] });
       if (!format) texts.push({ file, name: input.name });
       else surveyed.push({ ...file, format: format.name, ...languagesOf(await format.tracks(input), asked) });
     }

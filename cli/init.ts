@@ -147,7 +147,8 @@ export async function initCommand(first: string, more: string[], options: InitOp
   const listed = given.length > 0 ? await listFiles(given) : await filesAt(folder);
   const own = listed.filter((file) => !parents.some(({ path }) => path === file.path));
   const files = await corpusFilesIn(own, given, asked);
-  if (files.length === 0 && (asked.length > 0 || options.parent)) throw noCorpusIn(folder);
+  const expectsCorpus = asked.length > 0 || options.parent || own.some(({ name }) => name.endsWith(".txt"));
+  if (files.length === 0 && expectsCorpus) throw noCorpusIn(folder);
   const parentFiles = await corpusFilesIn(parents, options.parent ?? [], asked);
   const { texts, lines, found } =
     files.length > 0 ? await draftExperiment(resolve(folder), files, parentFiles, options) : quickStart();

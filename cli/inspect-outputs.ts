@@ -26,9 +26,16 @@ const samplesShown = 3;
 export const tablesIn = (folder: string, files: string[]) =>
   files.filter((file) => file.endsWith(".parquet")).map((file) => join(folder, file));
 
-export function droppedFor(database: Database, tables: string[], reason: string, limit?: number) {
+export async function* droppedFor(database: Database, tables: string[], reason: string, limit?: number) {
   const query = `FROM ${parquetFiles} WHERE reason = $reason${limit ? ` LIMIT ${limit}` : ""}`;
-  return queryRows<DroppedRow>(database, query, { files: fileList(tables), reason });
+  for await (const rows of queryRows<DroppedRow>(database, query, { files: fileList(tables), reason })) {
+    // An original is stored only where it differs from the working text.
+    yield rows.map((row) => ({
+      ...row,
+      originalSource: row.originalSource ?? row.source,
+      originalTarget: row.originalTarget ?? row.target,
+    }));
+  }
 }
 
 async function collect<Row>(batches: AsyncIterable<Row[]>): Promise<Row[]> {

@@ -7,6 +7,8 @@ import { packageRoot } from "../toolchain/package-root.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
 import { printableLines } from "./printable.ts";
 import { addReadCommand } from "./read-command.ts";
+import { addReportCommand } from "./report-command.ts";
+import { addScoreCommand } from "./score-command.ts";
 
 const { version, description } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
 const program = new Command("kunar").description(description).version(version);
@@ -102,6 +104,8 @@ program
   .action(async (model, options) => (await import("./translate.ts")).translateCommand(model, options));
 
 addReadCommand(program);
+addReportCommand(program);
+addScoreCommand(program);
 
 program
   .command("stop")

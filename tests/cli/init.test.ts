@@ -55,6 +55,12 @@ test("paths start at the experiment's folder, and a parent language comes from O
   expect(text.match(/scheme: "shared"/g)).toHaveLength(2);
 });
 
+test("recordings that name no language are not taken for their neighbours'", async () => {
+  const unlabelled = eaf([{ name: "tx", timed: [[0, 1, "a"]] }]);
+  const project = Project.forThisTest({ "a.eaf": recording(10), "b.eaf": unlabelled });
+  expect((await project.kunar("init")).stderr).toMatch(/b\.eaf does not say.*--source.*gwt/);
+});
+
 test("dev and test always leave most of the corpus for training", () =>
   fc.assert(
     fc.property(fc.integer({ min: 5, max: 50_000 }), (pairs) => {

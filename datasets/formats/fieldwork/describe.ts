@@ -1,7 +1,7 @@
 // What can be told of each tier, for choosing among them and for showing them to the user.
 import type { Track } from "../format.ts";
 import { roleOf } from "./roles.ts";
-import { apparentLanguage, statedLanguage } from "./tier-language.ts";
+import { apparentLanguage, isContactLanguage, statedLanguage } from "./tier-language.ts";
 import { type Role, type Tier, textsOf } from "./tiers.ts";
 
 export interface KnownTier extends Tier {
@@ -15,7 +15,9 @@ export interface KnownTier extends Tier {
 export async function describeTiers(tiers: Tier[]): Promise<KnownTier[]> {
   const known: KnownTier[] = [];
   for (const tier of tiers) {
-    const [role, stated] = [roleOf(tier, tiers), statedLanguage(tier)];
+    const [told, stated] = [roleOf(tier, tiers), statedLanguage(tier)];
+    // A dependent tier that is just called "English".
+    const role = told === "unknown" && tier.parent && isContactLanguage(tier.job) ? "translation" : told;
     const apparent = role === "translation" && !stated ? await apparentLanguage(tier) : undefined;
     known.push(Object.assign(tier, { role, stated, apparent }));
   }

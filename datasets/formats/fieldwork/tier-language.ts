@@ -11,7 +11,7 @@ const contactLanguages = {
 
 const contactLanguage = (label: string) => Object.keys(contactLanguages).find((code) => sameLanguage(label, code));
 
-export const isContactLanguage = (code: string) => contactLanguage(code) !== undefined;
+export const isContactLanguage = (label: string) => contactLanguage(label) !== undefined;
 
 const isCode = (word: string) => /^[a-z]{2,3}$/.test(word) && !namesTranslation(word);
 

@@ -23,8 +23,8 @@ async function readFields(input: Input): Promise<Field[]> {
   for await (const lines of readLines(input)) {
     for (const text of lines) {
       line++;
-      const marker = /^\\(\S+)/.exec(text)?.[1];
-      if (marker) fields.push({ marker, text: text.slice(marker.length + 1), line });
+      const [start = "", marker] = /^\s*\\(\S+)/.exec(text) ?? [];
+      if (marker) fields.push({ marker, text: text.slice(start.length), line });
       else if (fields.length > 0) fields.at(-1)!.text += ` ${text}`;
     }
   }
