@@ -1,4 +1,5 @@
 // Kunar's side of the text and subwords benchmarks. It takes the same arguments as peers/text_tasks.py.
+import { transcode } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
 import type { TextStage } from "../plan/steps/text.ts";
 import { compileStage } from "../text/pipeline.ts";
@@ -35,7 +36,10 @@ const tasks: Record<string, () => void> = {
   transliterate: () => rewrite({ kind: "transliterate", scheme: "standard" }),
   learn() {
     const learn = () =>
-      learnTokenizer([{ words: countWords(readFileSync(input, "utf8").split("\n")) }], Number(setting));
+      learnTokenizer(
+        [{ words: countWords(transcode(readFileSync(input), "utf8", "utf16le").toString("utf16le").split("\n")) }],
+        Number(setting),
+      );
     timed(() => writeFileSync(output, serializeModel(learn())));
   },
   encode() {

@@ -47,7 +47,7 @@ test("a sample is bounded and even, and still has every character", () => {
   }
   expect(sample.size).toBeGreaterThanOrEqual(800);
   expect(sample.size).toBeLessThanOrEqual(1000);
-  expect(sample.words(["source"]).get("old") / sample.size).toBeCloseTo(0.5, 1);
+  expect(new Map(sample.words(["source"])).get("old") / sample.size).toBeCloseTo(0.5, 1);
   expect([...sample.characters(["target"])]).toHaveLength(20_000);
 });
 

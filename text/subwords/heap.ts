@@ -1,8 +1,13 @@
-/** A binary heap of numbers. The lowest priority comes first, and among equals the lowest value. */
+/** A binary heap of numbers. The lowest priority comes first, and among equals the value of lowest `rank`. */
 export class Heap {
   #priorities: number[] = [];
   #values: number[] = [];
+  readonly #rank: (value: number) => number;
   size = 0;
+
+  constructor(rank = (value: number) => value) {
+    this.#rank = rank;
+  }
 
   get firstPriority(): number {
     return this.#priorities[0]!;
@@ -37,7 +42,7 @@ export class Heap {
 
   #precedes(slot: number, priority: number, value: number): boolean {
     const own = this.#priorities[slot]!;
-    return own < priority || (own === priority && this.#values[slot]! < value);
+    return own < priority || (own === priority && this.#rank(this.#values[slot]!) < this.#rank(value));
   }
 
   #set(slot: number, priority: number, value: number): void {

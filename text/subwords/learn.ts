@@ -39,11 +39,11 @@ export function learnTokenizer(texts: readonly WeightedText[], size: number, ext
 
   const known = new Set(pieces);
   while (FIRST_LEARNT_ID + pieces.length < size) {
-    const pair = pairs.take();
-    if (!pair) break;
-    const piece = pieces[pair.left]! + pieces[pair.right]!;
+    const taken = pairs.take();
+    if (!taken) break;
+    const piece = pieces[taken.left]! + pieces[taken.right]!;
     if (piece.length > LONGEST_PIECE || known.has(piece)) continue;
-    pairs.merge(pair, pieces.length);
+    pairs.merge(taken.pair, pieces.length);
     pieces.push(piece);
     known.add(piece);
   }

@@ -8,77 +8,75 @@ export interface Chunk {
   weight: number;
 }
 
-export interface Pair {
-  left: number;
-  right: number;
-  occurrences: number;
-  weight: number;
-  /** Where its left symbol has stood, in order. Some of these may have been merged away. */
-  positions: number[];
-}
-
 const NONE = -1;
 
-// The numbers of a position lie side by side, as they are read together.
-const [SYMBOL, NEXT, PREVIOUS, PAIR, OCCURRENCES, CHUNK] = [0, 1, 2, 3, 4, 5];
-const FIELDS = 6;
+// Millions of objects would keep the garbage collector busy, so positions and pairs are runs of numbers in one array
+// each, and are known by where their run starts. FIRST and END bound a pair's list of positions.
+const [SYMBOL, NEXT, PREVIOUS, PAIR, CHUNK, POSITION_FIELDS] = [0, 1, 2, 3, 4, 5];
+const [KEY, OCCURRENCES, WEIGHT, FIRST, END, PAIR_FIELDS] = [0, 1, 2, 3, 4, 5];
 
 /** Counts neighbouring symbols, and keeps the counts right as pairs are merged, at a cost linear in what changes. */
 export class PairCounts {
   readonly #symbolLimit: number;
-  readonly #weights: Float64Array;
+  /** Each chunk's occurrences and weight. */
+  readonly #chunks: Float64Array;
   /** The chunks lie end to end, with NONE around each. */
   readonly #text: Int32Array;
-  readonly #pairs: Pair[] = [];
-  /** The numbers of the pairs that were made since the last `take`. Only these can still grow. */
-  readonly #fresh = new Map<number, number>();
-  readonly #queued = new Map<number, number>();
-  readonly #queue = new Heap();
+  #pairs = new Float64Array(PAIR_FIELDS * 1024);
+  #pairsEnd = 0;
+  /** The pairs from here on were made by the latest merge. Only these can still grow. */
+  #firstFresh = 0;
+  /** By symbol: its latest pairs with a merged symbol after it, and before it. */
+  readonly #beforeMerged: Int32Array;
+  readonly #afterMerged: Int32Array;
+  /** Where fresh pairs stand. */
+  readonly #unlisted: Int32Array;
+  #unlistedEnd = 0;
+  /** Each pair's positions, from the left. Some have been merged away since. */
+  readonly #lists: Int32Array;
+  #listsEnd = 0;
+  readonly #queue = new Heap((pair) => this.#pairs[pair + KEY]!);
 
-  /** Every symbol is below `symbolLimit`. A character without one pairs with nothing. */
+  /** Every symbol is below `symbolLimit`. A code point without one pairs with nothing. */
   constructor(chunks: readonly Chunk[], symbolOf: ReadonlyMap<number, number>, symbolLimit: number) {
     const length = chunks.reduce((sum, { text }) => sum + text.length + 1, 1);
-    const all = new Int32Array(FIELDS * length).fill(NONE);
     this.#symbolLimit = symbolLimit;
-    this.#weights = Float64Array.from(chunks, ({ weight }) => weight);
-    this.#text = all;
+    this.#chunks = new Float64Array(2 * chunks.length);
+    this.#text = new Int32Array(POSITION_FIELDS * length).fill(NONE);
+    this.#beforeMerged = new Int32Array(symbolLimit).fill(NONE);
+    this.#afterMerged = new Int32Array(symbolLimit).fill(NONE);
+    this.#unlisted = new Int32Array(length);
+    // Each join removes a symbol and makes at most two pairs.
+    this.#lists = new Int32Array(3 * length);
+    const known = new Map<number, number>();
     let position = 0;
-    chunks.forEach(({ text, occurrences }, chunk) => {
-      for (let index = 0; index < text.length; index++) {
-        const point = text.codePointAt(index)!;
-        if (point > 0xffff) index++;
-        position += FIELDS;
-        all[position + SYMBOL] = symbolOf.get(point) ?? NONE;
-        all[position + NEXT] = position + FIELDS;
-        all[position + PREVIOUS] = position - FIELDS;
-        all[position + OCCURRENCES] = occurrences;
-        all[position + CHUNK] = chunk;
-        this.#add(position - FIELDS, position);
-      }
-      position += FIELDS;
+    chunks.forEach(({ text, occurrences, weight }, index) => {
+      this.#chunks[2 * index] = occurrences;
+      this.#chunks[2 * index + 1] = weight;
+      position = this.#layOut(text, 2 * index, position, symbolOf, known);
     });
+    this.#queueFresh();
   }
 
   /** The heaviest pair that has not been taken and occurs more than once. */
-  take(): Pair | undefined {
-    for (const [key, number] of this.#fresh) this.#enqueue(key, number);
-    this.#fresh.clear();
+  take(): { pair: number; left: number; right: number } | undefined {
+    const pairs = this.#pairs;
     while (this.#queue.size > 0) {
       const queuedWeight = -this.#queue.firstPriority;
-      const key = this.#queue.pop();
-      const number = this.#queued.get(key)!;
-      const pair = this.#pairs[number]!;
-      if (pair.weight === queuedWeight && pair.occurrences > 1) return pair;
-      this.#enqueue(key, number);
+      const pair = this.#queue.pop();
+      if (pairs[pair + OCCURRENCES]! < 2) continue;
+      const key = pairs[pair + KEY]!;
+      if (pairs[pair + WEIGHT] !== queuedWeight) this.#queue.push(-pairs[pair + WEIGHT]!, pair);
+      else return { pair, left: Math.floor(key / this.#symbolLimit), right: key % this.#symbolLimit };
     }
     return undefined;
   }
 
-  merge(pair: Pair, merged: number): void {
+  merge(pair: number, merged: number): void {
     const text = this.#text;
-    for (const position of pair.positions) {
-      const number = text[position + PAIR]!;
-      if (number === NONE || this.#pairs[number] !== pair) continue;
+    for (let at = this.#pairs[pair + FIRST]! | 0, end = this.#pairs[pair + END]! | 0; at < end; at++) {
+      const position = this.#lists[at]!;
+      if (text[position + PAIR] !== pair) continue;
       const before = text[position + PREVIOUS]!;
       const absorbed = text[position + NEXT]!;
       const after = text[absorbed + NEXT]!;
@@ -88,51 +86,102 @@ export class PairCounts {
       text[position + SYMBOL] = merged;
       text[position + NEXT] = after;
       text[after + PREVIOUS] = position;
-      this.#add(before, position);
-      this.#add(position, after);
+      const left = text[before + SYMBOL]!;
+      const right = text[after + SYMBOL]!;
+      if (left !== NONE) this.#add(before, this.#freshPair(this.#beforeMerged, left, left, merged));
+      if (right !== NONE) this.#add(position, this.#freshPair(this.#afterMerged, right, merged, right));
     }
-    pair.positions.length = 0;
+    this.#queueFresh();
   }
 
-  #add(position: number, next: number): void {
+  /** Writes a chunk after the gap at `gap`, and returns the gap that follows it. */
+  #layOut(
+    letters: string,
+    chunk: number,
+    gap: number,
+    symbolOf: ReadonlyMap<number, number>,
+    known: Map<number, number>,
+  ): number {
     const text = this.#text;
-    const left = text[position + SYMBOL]!;
-    const right = text[next + SYMBOL]!;
-    if (left === NONE || right === NONE) return;
-    const key = left * this.#symbolLimit + right;
-    let number = this.#fresh.get(key);
-    if (number === undefined) {
-      number = this.#pairs.push({ left, right, occurrences: 0, weight: 0, positions: [position] }) - 1;
-      this.#fresh.set(key, number);
-    } else this.#pairs[number]!.positions.push(position);
-    text[position + PAIR] = number;
-    this.#count(position, number, 1);
+    let position = gap;
+    for (let index = 0; index < letters.length; index++) {
+      const point = letters.codePointAt(index)!;
+      if (point > 0xffff) index++;
+      const before = position;
+      const left = text[before + SYMBOL]!;
+      const right = symbolOf.get(point) ?? NONE;
+      position += POSITION_FIELDS;
+      text[position + SYMBOL] = right;
+      text[position + NEXT] = position + POSITION_FIELDS;
+      text[position + PREVIOUS] = before;
+      text[position + CHUNK] = chunk;
+      if (left === NONE || right === NONE) continue;
+      const key = left * this.#symbolLimit + right;
+      let pair = known.get(key);
+      if (pair === undefined) {
+        pair = this.#newPair(key);
+        known.set(key, pair);
+      }
+      this.#add(before, pair);
+    }
+    return position + POSITION_FIELDS;
+  }
+
+  #freshPair(latest: Int32Array, neighbour: number, left: number, right: number): number {
+    if (latest[neighbour]! < this.#firstFresh) latest[neighbour] = this.#newPair(left * this.#symbolLimit + right);
+    return latest[neighbour]!;
+  }
+
+  #newPair(key: number): number {
+    const pair = this.#pairsEnd;
+    if (pair === this.#pairs.length) {
+      const pairs = new Float64Array(2 * pair);
+      pairs.set(this.#pairs);
+      this.#pairs = pairs;
+    }
+    this.#pairs[pair + KEY] = key;
+    this.#pairsEnd += PAIR_FIELDS;
+    return pair;
+  }
+
+  #add(position: number, pair: number): void {
+    // In "abab", the first join's position gets one pair and then another, but must be listed once.
+    if (this.#unlistedEnd === 0 || this.#unlisted[this.#unlistedEnd - 1] !== position)
+      this.#unlisted[this.#unlistedEnd++] = position;
+    this.#text[position + PAIR] = pair;
+    this.#pairs[pair + END]!++;
+    this.#count(position, pair, 1);
   }
 
   #remove(position: number): void {
-    const number = this.#text[position + PAIR]!;
-    if (number === NONE) return;
+    const pair = this.#text[position + PAIR]!;
+    if (pair === NONE) return;
     this.#text[position + PAIR] = NONE;
-    this.#count(position, number, -1);
+    this.#count(position, pair, -1);
   }
 
-  #count(position: number, number: number, sign: number): void {
-    const pair = this.#pairs[number]!;
-    pair.occurrences += sign * this.#text[position + OCCURRENCES]!;
-    pair.weight += sign * this.#weights[this.#text[position + CHUNK]!]!;
+  #count(position: number, pair: number, sign: number): void {
+    const chunk = this.#text[position + CHUNK]!;
+    this.#pairs[pair + OCCURRENCES]! += sign * this.#chunks[chunk]!;
+    this.#pairs[pair + WEIGHT]! += sign * this.#chunks[chunk + 1]!;
   }
 
-  /** Once the merge that made a pair is over, its counts only fall, so a pair that is too rare can be forgotten. */
-  #enqueue(key: number, number: number): void {
-    const pair = this.#pairs[number]!;
-    if (pair.occurrences < 2) {
-      this.#pairs[number] = FORGOTTEN;
-      return;
+  /** Until now, a fresh pair's END has held the room that its list needs. */
+  #queueFresh(): void {
+    const pairs = this.#pairs;
+    for (let pair = this.#firstFresh; pair < this.#pairsEnd; pair += PAIR_FIELDS) {
+      const first = this.#listsEnd;
+      this.#listsEnd += pairs[pair + END]! | 0;
+      pairs[pair + FIRST] = first;
+      pairs[pair + END] = first;
+      if (pairs[pair + OCCURRENCES]! > 1) this.#queue.push(-pairs[pair + WEIGHT]!, pair);
     }
-    this.#queued.set(key, number);
-    this.#queue.push(-pair.weight, key);
+    for (let at = 0; at < this.#unlistedEnd; at++) {
+      const position = this.#unlisted[at]!;
+      const pair = this.#text[position + PAIR]!;
+      if (pair !== NONE) this.#lists[pairs[pair + END]!++ | 0] = position;
+    }
+    this.#firstFresh = this.#pairsEnd;
+    this.#unlistedEnd = 0;
   }
 }
-
-/** Stands for every forgotten pair. Its counts mean nothing. */
-const FORGOTTEN: Pair = { left: NONE, right: NONE, occurrences: 0, weight: 0, positions: [] };

@@ -23,7 +23,8 @@ export class Tokenizer {
   readonly #characterIds = new Int32Array(0x110000);
   readonly #surfaces: string[];
   readonly #splitAtTags: (text: string) => string[];
-  readonly #merger: Merger;
+  /** Made on first use, as decoding and saving need none. */
+  #merger?: Merger;
   /** The words met so far. The ids of the nth lie in `ids`, from `starts[n]` up to the next word's. */
   #cache = emptyCache();
   readonly #encoded: number[] = [];
@@ -38,7 +39,6 @@ export class Tokenizer {
     this.#spaceId = this.#ids.get(SPACE_MARK)!;
     this.#surfaces = learnt.map((piece) => piece.replaceAll(SPACE_MARK, " "));
     this.#splitAtTags = tagSplitter(tags);
-    this.#merger = new Merger(this.#ids);
     for (const [piece, id] of this.#ids) {
       const point = piece.codePointAt(0)!;
       if (piece === String.fromCodePoint(point) && canBePiece(piece)) this.#characterIds[point] = id;
@@ -53,10 +53,10 @@ export class Tokenizer {
     // One array of the right size costs the garbage collector less than one that grows.
     const encoded = this.#encoded;
     let length = 0;
-    for (let start = 0; start <= text.length; start = words.end + 1) {
-      const word = words.read(text, start);
+    words.open(text);
+    for (let word = words.next(); word >= 0; word = words.next()) {
       if (word === starts.length - 1) {
-        this.#appendWord(text.slice(start, words.end), ids);
+        this.#appendWord(text.slice(words.start, words.end), ids);
         starts.push(ids.length);
       }
       for (let at = starts[word]!; at < starts[word + 1]!; at++) encoded[length++] = ids[at]!;
@@ -112,6 +112,7 @@ export class Tokenizer {
   }
 
   #appendWord(word: string, ids: number[], skip?: () => boolean): void {
+    this.#merger ??= new Merger(this.#ids);
     const parts = this.#splitAtTags(word);
     for (let place = 0; place < parts.length; place++) {
       if (place % 2 === 1) ids.push(this.#ids.get(parts[place]!)!);

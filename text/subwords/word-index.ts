@@ -3,42 +3,57 @@ const SPACE = 0x20;
 /** Numbers the distinct words of texts from 0. Unlike a Map, it needs no word to be cut out of its text. */
 export class WordIndex {
   size = 0;
-  /** Where the word that was last read ends. */
+  /** Where the word that was last read starts and ends. */
+  start = 0;
   end = 0;
   /** A hash table of four numbers a word: its hash, its number plus 1, and its start and end in `#units`. */
   #slots = new Int32Array(4096);
+  /** The distinct words, end to end. */
   #units = new Uint16Array(4096);
   #used = 0;
+  /** A copy of the open text with a space after it, which is quicker to read than the string. */
+  #text = new Uint16Array(0);
+  #bytes = Buffer.alloc(0);
+  #length = 0;
 
-  /** The number of the word from `start` up to the next space. */
-  read(text: string, start: number): number {
-    const from = this.#used;
-    if (from + text.length - start > this.#units.length) this.#growUnits(text.length);
-    const units = this.#units;
-    let to = from;
-    let hash = 0x811c9dc5 | 0;
-    for (let index = start; index < text.length; index++) {
-      const unit = text.charCodeAt(index);
-      if (unit === SPACE) break;
-      units[to++] = unit;
-      hash = Math.imul(hash ^ unit, 0x01000193);
+  open(text: string): void {
+    this.#length = text.length;
+    if (this.#length >= this.#text.length) {
+      this.#text = new Uint16Array(2 * this.#length + 1);
+      this.#bytes = Buffer.from(this.#text.buffer);
     }
-    this.end = start + to - from;
+    if (this.#used + this.#length > this.#units.length) this.#growUnits(this.#length);
+    this.#bytes.write(text, 0, "utf16le");
+    this.#text[this.#length] = SPACE;
+    this.end = -1;
+  }
 
+  /** The number of the open text's next stretch between spaces, or -1 after the last. */
+  next(): number {
+    const start = this.end + 1;
+    if (start > this.#length) return -1;
+    const text = this.#text;
+    let end = start;
+    let hash = 0x811c9dc5 | 0;
+    for (let unit = text[end]!; unit !== SPACE; unit = text[++end]!) hash = Math.imul(hash ^ unit, 0x01000193);
+    this.start = start;
+    this.end = end;
+
+    const units = this.#units;
     const slots = this.#slots;
     let slot = firstSlot(slots, hash);
     for (; slots[slot + 1] !== 0; slot = nextSlot(slots, slot)) {
       let known = slots[slot + 2]!;
-      if (slots[slot] !== hash || slots[slot + 3]! - known !== to - from) continue;
-      let at = from;
-      while (at < to && units[at] === units[known++]) at++;
-      if (at === to) return slots[slot + 1]! - 1;
+      if (slots[slot] !== hash || slots[slot + 3]! - known !== end - start) continue;
+      let at = start;
+      while (at < end && text[at] === units[known++]) at++;
+      if (at === end) return slots[slot + 1]! - 1;
     }
     slots[slot] = hash;
     slots[slot + 1] = ++this.size;
-    slots[slot + 2] = from;
-    slots[slot + 3] = to;
-    this.#used = to;
+    slots[slot + 2] = this.#used;
+    for (let at = start; at < end; at++) units[this.#used++] = text[at]!;
+    slots[slot + 3] = this.#used;
     if (8 * this.size > slots.length) this.#growSlots();
     return this.size - 1;
   }

@@ -1,23 +1,23 @@
 import { WordIndex } from "./word-index.ts";
 
 /** How often each stretch between spaces occurs. */
-export type WordCounts = Map<string, number>;
+export type WordCounts = Iterable<readonly [word: string, count: number]>;
 
 export function countWords(sentences: Iterable<string>): WordCounts {
   const index = new WordIndex();
   const words: string[] = [];
   const counts: number[] = [];
   for (const sentence of sentences) {
-    for (let start = 0; start <= sentence.length; start = index.end + 1) {
-      const word = index.read(sentence, start);
+    index.open(sentence);
+    for (let word = index.next(); word >= 0; word = index.next()) {
       if (word < counts.length) counts[word]!++;
       else {
-        words.push(sentence.slice(start, index.end));
+        words.push(sentence.slice(index.start, index.end));
         counts.push(1);
       }
     }
   }
-  return new Map(words.map((word, number) => [word, counts[number]!]));
+  return words.map((word, number) => [word, counts[number]!]);
 }
 
 // Marks and joiners stay with whatever they follow. The Tibetan tsheg divides syllables, not words.
