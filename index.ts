@@ -1,6 +1,7 @@
 export { type Experiment, experiment } from "./plan/experiment.ts";
 export type { Comparison, Corpus, Model, Splits, System, Text, Translations, Vocabulary } from "./plan/handles.ts";
 export { presets } from "./plan/presets.ts";
+export { languageModel, outputOf, wordForWord } from "./plan/steps/baselines.ts";
 export { compare } from "./plan/steps/evaluate.ts";
 export { type FilterRow, filter } from "./plan/steps/filter.ts";
 export { opus } from "./plan/steps/opus.ts";

@@ -1,3 +1,10 @@
+import type {
+  ExamplesOptions,
+  LexiconOptions,
+  OutputOptions,
+  PromptOptions,
+  SubstituteOptions,
+} from "./steps/baselines.ts";
 import type { CompareOptions } from "./steps/evaluate.ts";
 import type { FilterOptions } from "./steps/filter.ts";
 import type { OpusOptions } from "./steps/opus.ts";
@@ -26,6 +33,11 @@ export interface StepOptions {
   initialize: InitializeOptions;
   train: TrainOptions;
   translate: TranslateOptions;
+  lexicon: LexiconOptions;
+  substitute: SubstituteOptions;
+  examples: ExamplesOptions;
+  prompt: PromptOptions;
+  output: OutputOptions;
   compare: CompareOptions;
 }
 
@@ -66,6 +78,11 @@ const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]>
     limits: ["maxSteps", "patience"],
   },
   translate: { version: 1, outputs: ["translations"], tensors: true },
+  lexicon: { version: 1, outputs: ["lexicon"] },
+  substitute: { version: 1, outputs: ["translations"] },
+  examples: { version: 1, outputs: ["corpus"] },
+  prompt: { version: 1, outputs: ["translations"], unkeyed: ["concurrency"] },
+  output: { version: 1, outputs: ["translations"], unkeyed: ["path"] },
   compare: { version: 1, outputs: ["scores"] },
 };
 
