@@ -25,7 +25,7 @@ const experiment = `
   import { experiment, filter, normalize, presets, read, split, subwords, train } from "kunar";
   export default experiment("scale", () => {
     const corpus = read("data", { name: "hindi", source: "hi", target: "en" });
-    const hindi = split(filter(normalize(corpus)), { dev: 1000, test: 8000 });
+    const hindi = split(filter(normalize(corpus)), { dev: 100, test: 11_900 });
     const vocabulary = subwords([hindi], { size: 32_768 });
     return train("parent", hindi, { ...presets.tiny, vocabulary, maxSteps: 1, stopOn: "perplexity" });
   });`;

@@ -113,20 +113,29 @@ const charactersPerPart = 50_000_000;
 export async function writeCorpus(folder: string, batches: Iterable<Row[]> | AsyncIterable<Row[]>): Promise<number> {
   let [parts, total, characters] = [0, 0, 0];
   let pending: Row[] = [];
+  // DuckDB compresses one part on its own thread while the next is gathered.
+  let writing = Promise.resolve();
   const flush = async () => {
-    await writePart(join(folder, partName(parts++)), pending);
+    await writing;
+    writing = writePart(join(folder, partName(parts++)), pending);
+    // A failure is thrown where it is next awaited.
+    writing.catch(() => {});
     total += pending.length;
     pending = [];
     characters = 0;
   };
-  for await (const batch of batches) {
-    for (const row of batch) {
-      pending.push(row);
-      characters += row.source.length + row.target.length;
-      if (pending.length === rowsPerPart || characters >= charactersPerPart) await flush();
+  try {
+    for await (const batch of batches) {
+      for (const row of batch) {
+        pending.push(row);
+        characters += row.source.length + row.target.length;
+        if (pending.length === rowsPerPart || characters >= charactersPerPart) await flush();
+      }
     }
+    if (pending.length > 0) await flush();
+  } finally {
+    await writing;
   }
-  if (pending.length > 0) await flush();
   return total;
 }
 

@@ -12,14 +12,19 @@ export const checkpointGraceMs = 120_000;
 /** Most data steps take less time than starting a process does, so one waits this long for the next. */
 const reuseMs = 2000;
 
+/** Data steps make and free much memory for each part. These save a tenth of their time, for some 100 MB. */
+const dataFlags = ["--min-semi-space-size=32", "--max-semi-space-size=32"];
+const dataEnvironment = { MALLOC_TRIM_THRESHOLD_: `${2 ** 27}`, MALLOC_MMAP_THRESHOLD_: `${2 ** 25}` };
+
 class Child {
   readonly process: ChildProcess;
   readonly ended: Promise<string>;
   idleTimer?: NodeJS.Timeout;
 
-  constructor(environment: Record<string, string> = {}) {
+  constructor(environment: Record<string, string>, flags: string[] = []) {
     this.process = fork(new URL("compute-main.js", import.meta.url), {
       env: { ...process.env, ...environment },
+      execArgv: [...process.execArgv, ...flags],
       stdio: ["ignore", "inherit", "inherit", "ipc"],
     });
     this.ended = endOf(this.process);
@@ -95,7 +100,7 @@ export class ComputePool {
 
   private plainChild(): Child {
     const child = [...this.idle].find(({ process }) => process.connected);
-    if (!child) return new Child();
+    if (!child) return new Child(dataEnvironment, dataFlags);
     clearTimeout(child.idleTimer);
     this.idle.delete(child);
     return child;
