@@ -42,7 +42,7 @@ function unpackedInput(name: string, packedSize: number, open: () => Bytes): Inp
     async *bytes() {
       let size = 0;
       try {
-        for await (const chunk of unpack ? unpack(open()) : open()) {
+        for await (const chunk of unpack && packedSize > 0 ? unpack(open()) : open()) {
           size += chunk.length;
           limitExpansion(name, packedSize, size);
           if (chunk.length > 0) yield chunk;

@@ -9,6 +9,9 @@ import { faultAt, hasText, headOf, isUtf16, lineFeedsIn, maxLineBytes, readLines
 
 class QuoteError extends UserError {}
 
+/** As Excel for the Mac saves them. */
+const endsLinesInCr = (head: string) => head.includes("\r") && !head.includes("\n");
+
 /** Strict, because a quote that is left open would swallow the rows after it. */
 async function* quotedLines(input: Input, delimiter: string): AsyncGenerator<TableLine[]> {
   const head = await headOf(input);
@@ -16,7 +19,7 @@ async function* quotedLines(input: Input, delimiter: string): AsyncGenerator<Tab
   const batch: TableLine[] = [];
   const parser = parse({
     delimiter,
-    record_delimiter: head.includes("\r") && !head.includes("\n") ? ["\r\n", "\r"] : ["\r\n", "\n"],
+    record_delimiter: endsLinesInCr(head) ? ["\r\n", "\r"] : ["\r\n", "\n"],
     relax_column_count: true,
     ltrim: delimiter !== "\t",
     max_record_size: maxLineBytes,
@@ -66,7 +69,7 @@ async function usesQuoting(input: Input): Promise<boolean> {
 }
 
 async function* tabbedLines(input: Input): AsyncGenerator<TableLine[]> {
-  if (await usesQuoting(input)) return yield* quotedLines(input, "\t");
+  if (endsLinesInCr(await headOf(input)) || (await usesQuoting(input))) return yield* quotedLines(input, "\t");
   let line = 0;
   for await (const lines of readLines(input)) yield lines.map((text) => ({ line: ++line, cells: text.split("\t") }));
 }
@@ -91,7 +94,7 @@ function delimitedFormat(name: string, ending: RegExp, lines: (input: Input) => 
   return {
     name,
     recognizes: (fileName) => ending.test(fileName),
-    read: (input, options) => tableRows(input.name, lines(input), options),
+    read: (input, options, note) => tableRows(input.name, lines(input), options, note),
     tracks: (input) => tableTracks(lines(input)),
   };
 }

@@ -120,7 +120,8 @@ export function choosePairs(plain: PlainFile[], languages: Languages, show: (pat
     if (source && target) return [source, target];
     const [present, missing] = source ? [source, languages.target] : [target!, languages.source];
     throw new UserError(
-      `${show(present)} has no partner: no file of the same name for "${missing}" was among those given.`,
+      `${show(present)} has no partner: no file of the same name for "${missing}" was among those given. ` +
+        "Name it so, or list two paths, the source first.",
     );
   });
   return { groups, unexplained: unexplained(files) };

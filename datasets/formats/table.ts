@@ -11,8 +11,9 @@ import {
   roleNames,
   rowOf,
 } from "./columns.ts";
-import type { Track } from "./format.ts";
+import type { Note, Track } from "./format.ts";
 import { namesALanguage, sameLanguage } from "./language.ts";
+import { codePattern } from "./pairing.ts";
 import { hasText } from "./text.ts";
 import { TrackCounter } from "./tracks.ts";
 
@@ -25,11 +26,13 @@ type Lines = AsyncIterable<TableLine[]> | Iterable<TableLine[]>;
 
 const headerWithin = 12;
 
+const isCodeFence = (cells: string[]) => cells.length === 1 && /^```\w*$/.test(cells[0]!);
+
 /** Drops blank lines. The first batch is long enough to hold the header. */
 async function* filledLines(batches: Lines): AsyncGenerator<TableLine[]> {
   let top: TableLine[] | undefined = [];
   for await (const batch of batches) {
-    const filled = batch.filter(({ cells }) => cells.some(hasText));
+    const filled = batch.filter(({ cells }) => cells.some(hasText) && !isCodeFence(cells));
     const ready: TableLine[] = top ? top.concat(filled) : filled;
     top = top && ready.length < headerWithin ? ready : undefined;
     if (!top) yield ready;
@@ -59,7 +62,7 @@ interface Layout {
   width: number;
 }
 
-function findLayout(name: string, top: TableLine[], options: ReadOptions, mayLackHeader: boolean): Layout {
+function findLayout(name: string, top: TableLine[], options: ReadOptions, mayLackHeader: boolean, note?: Note): Layout {
   const { source, target, sourceColumn, targetColumn } = options;
   const isNumbered = typeof sourceColumn === "number" && (!target || typeof targetColumn === "number");
   const first = firstFullLine(top);
@@ -73,7 +76,13 @@ function findLayout(name: string, top: TableLine[], options: ReadOptions, mayLac
   if (!isNumbered && !(isBare && filledWidth(first) === (target ? 2 : 1)))
     throw missingColumns(name, first.cells, options);
 
-  const numbered = { ...options, sourceColumn: sourceColumn ?? 1, targetColumn: targetColumn ?? 2 };
+  // As in "words.en-hi.tsv", read from Hindi.
+  const isReversed =
+    target && new RegExp(`(^|[/._-])${codePattern(target)}[-_]${codePattern(source)}\\.[^/]*$`, "i").test(name);
+  const [from, to] = isReversed ? [2, 1] : [1, 2];
+  if (!isNumbered && target)
+    note?.(`${name} has no header, so column ${from} is taken as "${source}" and ${to} as "${target}"`);
+  const numbered = { ...options, sourceColumn: sourceColumn ?? from, targetColumn: targetColumn ?? to };
   const choice = chooseColumns(name, first.cells, numbered);
   if (!isComplete(choice, options)) throw missingColumns(name, first.cells, numbered);
   return { choice, headerLine: isHeaded ? first.line : 0, width: first.cells.length };
@@ -86,11 +95,12 @@ export async function* tableRows(
   name: string,
   lines: Lines,
   options: ReadOptions,
+  note?: Note,
   mayLackHeader = true,
 ): AsyncGenerator<Row[]> {
   let layout: Layout | undefined;
   for await (const batch of filledLines(lines)) {
-    layout ??= findLayout(name, batch.slice(0, headerWithin), options, mayLackHeader);
+    layout ??= findLayout(name, batch.slice(0, headerWithin), options, mayLackHeader, note);
     const { choice, headerLine, width } = layout;
     // A spare empty cell at the end hides a shift only if another column could have been the empty one.
     const spareCellsAreSafe = width <= 2;

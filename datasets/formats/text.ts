@@ -1,6 +1,6 @@
 // An input as text: UTF-8, or UTF-16 where a byte-order mark says so. Only LF ends a line, so no character inside one
 // can shift a pair.
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8, transcode } from "node:buffer";
 import { UserError } from "../../plan/errors.ts";
 import type { Input } from "./format.ts";
 
@@ -34,7 +34,7 @@ export async function headOf(input: Input): Promise<string> {
 
 async function* asUtf8(input: Input, refuse: () => Error): AsyncGenerator<Uint8Array> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
-  const transcode = (chunk?: Uint8Array) => {
+  const convert = (chunk?: Uint8Array) => {
     try {
       return Buffer.from(decoder!.decode(chunk, { stream: chunk !== undefined }));
     } catch {
@@ -44,10 +44,10 @@ async function* asUtf8(input: Input, refuse: () => Error): AsyncGenerator<Uint8A
   for await (const chunk of input.bytes()) {
     const isFirst = !decoder;
     decoder ??= new TextDecoder(encodingOf(chunk), { fatal: true });
-    if (decoder.encoding !== "utf-8") yield transcode(chunk);
+    if (decoder.encoding !== "utf-8") yield convert(chunk);
     else yield chunk.subarray(isFirst && Buffer.from("\uFEFF").equals(chunk.subarray(0, 3)) ? 3 : 0);
   }
-  if (decoder) yield transcode();
+  if (decoder) yield convert();
 }
 
 function countLineFeeds(bytes: Buffer): number {
@@ -99,9 +99,13 @@ function startOfLastCharacter(bytes: Buffer): number {
   return bytes[start]! < 0x80 ? start + 1 : start;
 }
 
+/** Outside Latin script, going by way of UTF-16 is three times as fast. */
+const decode = (bytes: Buffer) =>
+  isAscii(bytes) ? bytes.toString() : transcode(bytes, "utf8", "utf16le").toString("utf16le");
+
 /** The text in pieces, without its byte-order mark. */
 export async function* readText(input: Input): AsyncGenerator<string> {
-  for await (const { bytes } of validBlocks(input, startOfLastCharacter)) yield bytes.toString();
+  for await (const { bytes } of validBlocks(input, startOfLastCharacter)) yield decode(bytes);
 }
 
 /** Counts LF alone, as the line numbers in origins do. */
@@ -125,7 +129,7 @@ export async function* readLines(input: Input, skipped = 0): AsyncGenerator<stri
   for await (const { bytes, firstLine, lastLine } of validBlocks(input, afterLastLine)) {
     const isEnded = lastLine > firstLine;
     if (lastLine - Number(isEnded) <= skipped) continue;
-    const lines = bytes.toString().split("\n").map(withoutCarriageReturns);
+    const lines = decode(bytes).split("\n").map(withoutCarriageReturns);
     if (isEnded) lines.pop();
     else if (firstLine === 1 && lines[0]!.includes("\r")) {
       throw faultAt(input, 1, "lines end in CR alone. Save the file with LF or CRLF.");

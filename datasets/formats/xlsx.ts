@@ -43,7 +43,7 @@ export const xlsx: Format = {
     const refusals: ColumnError[] = [];
     for (const { sheet, lines } of sheets) {
       try {
-        yield* tableRows(isAlone ? input.name : `${input.name}[${sheet}]`, [lines], options, isAlone);
+        yield* tableRows(isAlone ? input.name : `${input.name}[${sheet}]`, [lines], options, note, isAlone);
       } catch (error) {
         if (!(error instanceof ColumnError)) throw error;
         if (refusals.push(error) === sheets.length) throw refusals[0];
