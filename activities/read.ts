@@ -62,7 +62,8 @@ async function writeResumably(
         if (done) return;
         waiting = value;
       }
-      const taken = waiting.splice(0, wanted);
+      const taken = waiting.slice(0, wanted);
+      waiting = waiting.slice(wanted);
       wanted -= taken.length;
       yield taken;
     }
