@@ -1,15 +1,15 @@
-import { join } from "node:path";
-import { compareSystems, writeScores } from "../evaluation/comparison.ts";
+import { compareSystems } from "../evaluation/comparison.ts";
+import { writeScoreFiles } from "../evaluation/score-files.ts";
 import type { Step } from "./step.ts";
 
 export const compareStep: Step<"compare"> = {
   async run(context) {
-    const summary = await compareSystems(context, context.options, {
+    const { summary, sentences } = await compareSystems(context, context.options, {
       tests: context.inputs("tests"),
       translations: context.inputs("translations"),
       trainedOn: context.options.systems.map((_, system) => context.inputs(`seen.${system}`)),
     });
-    await writeScores(join(context.output("scores"), "scores.parquet"), summary.scores);
+    await writeScoreFiles(context.output("scores"), summary.scores, sentences);
     return summary;
   },
 };

@@ -1,11 +1,13 @@
 // What `run`, `resume` and `status` print.
-import type { ComparisonSummary } from "../evaluation/comparison.ts";
+import type { ComparisonSummary } from "../evaluation/summary.ts";
 import { findArtifact } from "../store/artifacts.ts";
 import { currentState } from "../store/run-state.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { readyWorker } from "../workers/worker-record.ts";
 import { table } from "./format.ts";
+import { printable } from "./printable.ts";
+import { scoreRemarks, scoreTable } from "./score-table.ts";
 
 export type RunReport = ReturnType<typeof reportOn>;
 
@@ -16,8 +18,8 @@ export function reportOn(store: Store, run: Run) {
   const steps = states.map((step) => ({ ...step, details: detailsOf(store, step.key) }));
   const comparisons = steps.flatMap(({ name, kind, details }) => {
     if (kind !== "compare" || !details) return [];
-    const { scores, notes, samples } = details as unknown as ComparisonSummary;
-    return [{ name, scores, notes, samples }];
+    const { scores, notRun, pairs, notes, samples } = details as unknown as ComparisonSummary;
+    return [{ name, scores, notRun, pairs, notes, samples }];
   });
   const worker = readyWorker(store);
   return {
@@ -27,7 +29,7 @@ export function reportOn(store: Store, run: Run) {
     status,
     steps,
     scores: comparisons.flatMap(({ name, scores }) => scores.map((score) => ({ ...score, comparison: name }))),
-    comparisons: comparisons.map(({ name, notes, samples }) => ({ name, notes, samples })),
+    comparisons: comparisons.map(({ scores: _, ...rest }) => rest),
     worker: worker ? { pid: worker.process.pid, address: worker.address, server: worker.server } : null,
   };
 }
@@ -56,16 +58,11 @@ export function failuresOf({ steps }: RunReport): string[] {
 
 /** Blocks of lines: each comparison's table, its notes and a few translations. */
 export function comparisonBlocks({ scores, comparisons }: RunReport): string[][] {
-  return comparisons.flatMap(({ name, notes, samples }) => {
-    const rows = scores
-      .filter(({ comparison }) => comparison === name)
-      .map(({ system, testSet, bleu, chrf }) => [system, testSet, bleu.toFixed(1), chrf.toFixed(1)]);
+  const blocks = comparisons.flatMap(({ name, notes, samples, ...rest }) => {
+    const scored = { ...rest, scores: scores.filter(({ comparison }) => comparison === name) };
     return [
-      [
-        ...(comparisons.length > 1 ? [`${name}:`] : []),
-        ...table([["System", "Test set", "BLEU", "chrF"], ...rows], [2, 3]),
-      ],
-      notes,
+      [...(comparisons.length > 1 ? [`${name}:`] : []), ...scoreTable(scored)],
+      [...scoreRemarks(scored), ...notes],
       ...samples
         .slice(0, samplesShown)
         .map(({ source, reference, translations }) =>
@@ -73,6 +70,7 @@ export function comparisonBlocks({ scores, comparisons }: RunReport): string[][]
         ),
     ];
   });
+  return blocks.map((lines) => lines.map(printable));
 }
 
 export function paragraphs(blocks: string[][]): string {

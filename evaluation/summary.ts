@@ -5,6 +5,10 @@ export const metricKeys = ["bleu", "chrf", "ter"] as const;
 export type MetricKey = (typeof metricKeys)[number];
 export type ByMetric<Value> = Record<MetricKey, Value>;
 
+export function byMetric<Value>(valueFor: (key: MetricKey) => Value): ByMetric<Value> {
+  return { bleu: valueFor("bleu"), chrf: valueFor("chrf"), ter: valueFor("ter") };
+}
+
 export const metricNames: ByMetric<string> = { bleu: "BLEU", chrf: "chrF", ter: "TER" };
 
 /** A difference is called significant if its p-value is below this. */

@@ -1,25 +1,52 @@
 import type { Metric } from "./metric.ts";
-import { countMatches, countNgrams } from "./ngrams.ts";
+import { countMatches, countNgrams, wordNumbers } from "./ngrams.ts";
 import { splitWords } from "./tokenizers.ts";
 
 const MAX_ORDER = 6;
 /** How many times recall outweighs precision. */
 const BETA = 2;
 
-/** chrF (Popović 2015). Its statistics, for each order: n-grams of the hypothesis, of the reference, and matches. */
-export function chrf({ lowercase = false }: { lowercase?: boolean } = {}): Metric {
-  const charactersOf = (text: string) => codePoints(splitWords(lowercase ? text.toLowerCase() : text).join(""));
+export interface ChrfOptions {
+  lowercase?: boolean;
+  /** Word n-grams count too, up to this order. 2 makes it chrF++. */
+  wordOrder?: number;
+}
+
+/** chrF (Popović 2015, 2017). Its statistics, for each order: n-grams of the hypothesis, of the reference, and matches. */
+export function chrf({ lowercase = false, wordOrder = 0 }: ChrfOptions = {}): Metric {
   return {
-    name: "chrF",
-    signature: `case:${lowercase ? "lc" : "mixed"}|eff:yes|nc:${MAX_ORDER}|nw:0|space:no`,
+    name: `chrF${"+".repeat(wordOrder)}`,
+    settings: `case:${lowercase ? "lc" : "mixed"}|eff:yes|nc:${MAX_ORDER}|nw:${wordOrder}|space:no`,
+    highest: 100,
     statistics(hypothesis, references) {
-      const characters = charactersOf(hypothesis);
+      const numberOf = wordNumbers();
+      const symbolsOf = (text: string) => {
+        const words = splitWords(lowercase ? text.toLowerCase() : text);
+        return {
+          characters: codePoints(words.join("")),
+          words: wordOrder > 0 ? words.flatMap(splitOffPunctuation).map(numberOf) : [],
+        };
+      };
+      const offered = symbolsOf(hypothesis);
       return references
-        .map((reference) => compare(characters, charactersOf(reference)))
+        .map(symbolsOf)
+        .map(({ characters, words }) => [
+          ...compare(offered.characters, characters, MAX_ORDER),
+          ...compare(offered.words, words, wordOrder),
+        ])
         .reduce((best, statistics) => (score(statistics) > score(best) ? statistics : best));
     },
     score,
   };
+}
+
+const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/;
+
+/** One mark only: the last, or else the first. */
+function splitOffPunctuation(word: string): string[] {
+  if (word.length === 1) return [word];
+  if (ASCII_PUNCTUATION.test(word.at(-1)!)) return [word.slice(0, -1), word.at(-1)!];
+  return ASCII_PUNCTUATION.test(word[0]!) ? [word[0]!, word.slice(1)] : [word];
 }
 
 function codePoints(text: string): number[] {
@@ -32,8 +59,8 @@ function codePoints(text: string): number[] {
   return points;
 }
 
-function compare(hypothesis: number[], reference: number[]): number[] {
-  return countMatches(hypothesis, [reference], MAX_ORDER).flatMap((matches, index) => {
+function compare(hypothesis: number[], reference: number[], maxOrder: number): number[] {
+  return countMatches(hypothesis, [reference], maxOrder).flatMap((matches, index) => {
     const wanted = countNgrams(reference.length, index + 1);
     // An order that is too long for the reference does not count against the hypothesis.
     return [wanted === 0 ? 0 : countNgrams(hypothesis.length, index + 1), wanted, matches];

@@ -4,11 +4,23 @@ import { UserError } from "../plan/errors.ts";
 export interface Metric {
   name: string;
   /** The settings that a score depends on, in sacreBLEU's notation. */
-  signature: string;
+  settings: string;
   statistics(hypothesis: string, references: readonly string[]): number[];
-  /** From 0 to 100. */
+  /** The lowest score is 0. */
+  highest: number;
   score(summed: readonly number[]): number;
+  /** How one segment's statistics are scored, where that differs. */
+  bySentence?: Pick<Metric, "settings" | "score">;
 }
+
+/** The release whose scores these equal. */
+export const SACREBLEU_VERSION = "2.6.0";
+
+export function signatureOf({ settings }: Pick<Metric, "settings">, references = 1): string {
+  return `nrefs:${references}|${settings}|version:${SACREBLEU_VERSION}`;
+}
+
+export const bySentence = (metric: Metric) => metric.bySentence ?? metric;
 
 /** `references[i]` holds the references of segment `i`. */
 export function segmentStatistics(

@@ -80,3 +80,9 @@ export function countMatches(hypothesis: number[], references: number[][], maxOr
   }
   return matches;
 }
+
+/** Gives each new word the next number. */
+export function wordNumbers(): (word: string) => number {
+  const known = new Map<string, number>();
+  return (word) => known.get(word) ?? known.set(word, known.size).size - 1;
+}

@@ -1,5 +1,4 @@
-// BLEU's tokenisers. Scores are comparable only if these agree with sacreBLEU's in every quirk.
-import { scriptOf } from "../text/language.ts";
+// The tokenisers of BLEU and TER. Scores are comparable only if these agree with sacreBLEU's in every quirk.
 
 /** White space as Python has it: unlike `\s`, with U+001C to U+001F and U+0085, and without U+FEFF. */
 const SPACE = String.raw`\p{White_Space}\x1c-\x1f`;
@@ -16,32 +15,25 @@ export function trimEnd(text: string): string {
   return text.slice(0, end);
 }
 
-function splitAsciiPunctuation(text: string): string[] {
-  return splitWords(
-    text
-      .replace(/[!-&(-+/:-@[-`{-~]/g, " $& ")
-      .replace(/([^0-9])([.,])/g, "$1 $2 ")
-      .replace(/([.,])([^0-9])/g, " $1 $2")
-      .replace(/([0-9])-/g, "$1 - "),
-  );
-}
+const spaceAsciiSymbols = (text: string) => text.replace(/[!-&(-+/:-@[-`{-~]/g, " $& ");
 
-const MTEVAL_REPLACEMENTS = [
-  ["<skipped>", ""],
-  ["-\n", ""],
-  ["&quot;", '"'],
-  ["&amp;", "&"],
-  ["&lt;", "<"],
-  ["&gt;", ">"],
-] as const;
+const spaceStopsAndDashes = (text: string) =>
+  text
+    .replace(/([^0-9])([.,])/g, "$1 $2 ")
+    .replace(/([.,])([^0-9])/g, " $1 $2")
+    .replace(/([0-9])-/g, "$1 - ");
+
+const splitAsciiPunctuation = (text: string) => splitWords(spaceStopsAndDashes(spaceAsciiSymbols(text)));
+
+const decodeEntities = (text: string) =>
+  text.replaceAll("&quot;", '"').replaceAll("&amp;", "&").replaceAll("&lt;", "<").replaceAll("&gt;", ">");
 
 /** sacreBLEU's set takes in U+2001 to U+2A6D (dashes, quotation marks, symbols), and no ideograph above U+FFFF. */
 const CHINESE =
   /[\u2001-\u2a6d\u2e80-\u2fdf\u2ff0-\u303f\u3100-\u312f\u31a0-\u31ef\u3200-\u4db5\u4e00-\u9fbb\uf900-\ufa2d\ufa30-\ufa6a\ufa70-\ufad9\ufe10-\ufe1f\ufe30-\ufe4f\uff00-\uffef]/g;
 
 export const tokenizers = {
-  "13a": (text) =>
-    splitAsciiPunctuation(` ${MTEVAL_REPLACEMENTS.reduce((line, [from, to]) => line.replaceAll(from, to), text)} `),
+  "13a": (text) => splitAsciiPunctuation(` ${decodeEntities(text.replaceAll("<skipped>", "").replaceAll("-\n", ""))} `),
   intl: (text) =>
     splitWords(
       text
@@ -56,21 +48,13 @@ export const tokenizers = {
 
 export type TokenizerName = keyof typeof tokenizers;
 
-/** Scripts that put no spaces between words. `intl` cuts Tibetan into syllables. */
-const TOKENIZER_BY_SCRIPT: Record<string, TokenizerName> = {
-  Hani: "zh",
-  Hans: "zh",
-  Hant: "zh",
-  Tibt: "intl",
-  Jpan: "char",
-  Khmr: "char",
-  Lana: "char",
-  Laoo: "char",
-  Mymr: "char",
-  Thai: "char",
-  Yiii: "char",
-};
+/** Ideographs and their punctuation, but no kana. */
+const TERCOM_ASIAN =
+  /[\u2e80-\u2eff\u3001\u3002\u3008-\u3011\u3014-\u301f\u30fb\u31c0-\u31ef\u3200-\u4dbf\u4e00-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff01\uff02\uff08\uff09\uff0c\uff0e\uff1a\uff1b\uff1f\uff61-\uff65]/g;
 
-export function tokenizerFor(language = ""): TokenizerName {
-  return TOKENIZER_BY_SCRIPT[scriptOf(language) ?? ""] ?? "13a";
+/** TER's own tokeniser, with normalisation and support for Asian scripts. */
+export function splitAsian(text: string): string[] {
+  const line = decodeEntities(text.replaceAll("\n-", "").replaceAll("\n", " "));
+  const spaced = spaceAsciiSymbols(` ${line} `).replaceAll("'s ", " 's ");
+  return splitWords(spaceStopsAndDashes(spaced).replace(TERCOM_ASIAN, " $& "));
 }

@@ -50,8 +50,9 @@ export interface Model {
   optimizer: OutputRef;
   /** The corpora that it and its ancestors trained on. */
   seen: OutputRef[];
-  /** Absent for a saved model, whose files are not read while planning. */
-  planned?: { architecture: Architecture; vocabulary: OutputRef; targetLanguage: string };
+  /** What it writes. This and `planned` are absent for a saved model, whose files are not read while planning. */
+  target?: Side;
+  planned?: { architecture: Architecture; vocabulary: OutputRef };
 }
 
 export interface Translations {
@@ -71,6 +72,8 @@ export interface OtherSystem {
   /** The corpora that it learnt from. */
   seen: OutputRef[];
   targetLanguage?: string;
+  /** The stages that the targets it learnt from went through, and that its translations therefore show. */
+  targetPipeline?: TextStage[];
   /** Adds the step that translates `corpus`, and names its `translations` output. */
   translate(corpus: Corpus, search: TranslateOptions): OutputRef;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { type Comparison, type Corpus, expectHandle, isHandle, type System } from "../handles.ts";
+import { type Comparison, type Corpus, expectHandle, isHandle, type OtherSystem, type System } from "../handles.ts";
 import { nameSchema, parseOptions } from "../options.ts";
 import { searchSchema, systemOf } from "./translate.ts";
 
@@ -13,19 +13,26 @@ export const compareSchema = z.strictObject({
 });
 
 /**
- * The inputs are `tests` (one for each test set), `translations` (for each test set, one for each system) and
- * `seen.N`, the corpora that system N and its ancestors trained on.
+ * The inputs are `tests` (one for each test set), `translations` (for each test set, one for each member of each
+ * system) and `seen.N`, the corpora that system N and its ancestors trained on.
  */
 export interface CompareOptions {
   systems: string[];
-  testSets: { name: string; targetLanguage: string }[];
+  /** For each system, the length of its list. Absent if there are no lists. */
+  members?: number[];
+  testSets: { name: string; sourceLanguage: string; targetLanguage: string }[];
   lowercase: boolean;
   note?: string;
+  /** The systems that write lower case, if case counts. */
+  lowercased?: string[];
 }
 
-/** Scores systems against the original references of one test set, or of several named ones. */
+/**
+ * Scores systems against the original references of one test set, or of several named ones. A list stands for one
+ * recipe under several seeds.
+ */
 export function compare(
-  systems: Record<string, System>,
+  systems: Record<string, System | readonly System[]>,
   tests: Corpus | Record<string, Corpus>,
   options?: z.input<typeof compareSchema>,
 ): Comparison {
@@ -34,33 +41,66 @@ export function compare(
   if (isHandle(systems, "model", "system") || Array.isArray(systems) || Object.keys(systems ?? {}).length === 0) {
     throw new UserError(`${where}: name the systems, as in compare({ alone, child }, data.test).`);
   }
-  const models = Object.entries(systems).map(([key, system]) => systemOf(`${where}, "${key}"`, system));
+  const names = Object.keys(systems);
+  const lists = names.map((key) => membersOf(`${where}, "${key}"`, systems[key]));
   const testSets = nameTestSets(where, tests);
   const translations = testSets.flatMap(([testSet, corpus]) =>
-    models.map((model) => {
-      const language = model.targetLanguage ?? corpus.target.language;
-      if (language === corpus.target.language) return model.translate(corpus, search);
-      throw new UserError(
-        `${where}: ${model.name} translates into ${language}, but ${testSet} has ${corpus.target.language} references.`,
-      );
+    lists.flat().map((system) => {
+      checkCanBeScored(where, system, testSet, corpus);
+      return system.translate(corpus, search);
     }),
   );
+  const lowercased = lowercase ? [] : names.filter((_, index) => lists[index]!.some(writesLowerCase));
   const output = addStep(
     "compare",
     name,
     {
-      systems: Object.keys(systems),
-      testSets: testSets.map(([testSet, { target }]) => ({ name: testSet, targetLanguage: target.language })),
+      systems: names,
+      members: lists.some(({ length }) => length > 1) ? lists.map(({ length }) => length) : undefined,
+      testSets: testSets.map(([testSet, { source, target }]) => ({
+        name: testSet,
+        sourceLanguage: source.language,
+        targetLanguage: target.language,
+      })),
       lowercase,
       note,
+      lowercased: lowercased.length > 0 ? lowercased : undefined,
     },
     {
       tests: testSets.map(([, { ref }]) => ref),
       translations,
-      ...Object.fromEntries(models.map(({ seen }, index) => [`seen.${index}`, seen])),
+      ...Object.fromEntries(lists.map((list, index) => [`seen.${index}`, list.flatMap(({ seen }) => seen)])),
     },
   );
   return { type: "comparison", ref: output("scores") };
+}
+
+function membersOf(where: string, given: unknown): OtherSystem[] {
+  const members = [given].flat();
+  if (members.length === 0) throw new UserError(`${where}: the list of models is empty.`);
+  if (new Set(members).size < members.length) {
+    throw new UserError(`${where}: the list has one model twice. Train each with its own name and seed.`);
+  }
+  return members.map((member) => systemOf(where, member));
+}
+
+function checkCanBeScored(where: string, system: OtherSystem, testSet: string, { target }: Corpus): void {
+  const { name, targetLanguage = target.language, targetPipeline = [] } = system;
+  if (targetLanguage !== target.language) {
+    throw new UserError(
+      `${where}: ${name} translates into ${targetLanguage}, but ${testSet} has ${target.language} references.`,
+    );
+  }
+  if (targetPipeline.some(({ kind }) => kind === "transliterate")) {
+    throw new UserError(
+      `${where}: ${name} was trained on transliterated targets, so it cannot be scored against the original ` +
+        `references of ${testSet}. Transliterate only the source side.`,
+    );
+  }
+}
+
+function writesLowerCase({ targetPipeline = [] }: OtherSystem): boolean {
+  return targetPipeline.some((stage) => stage.kind === "normalize" && stage.rules.includes("lowercase"));
 }
 
 function nameTestSets(where: string, tests: Corpus | Record<string, Corpus>): [string, Corpus][] {

@@ -111,7 +111,8 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     ref: output("model"),
     optimizer: output("optimizer"),
     seen: [...(parent?.seen ?? []), ...corpora.map(({ ref }) => ref)],
-    planned: architecture && { architecture, vocabulary: learnt, targetLanguage: corpus.target.language },
+    target: corpus.target,
+    planned: architecture && { architecture, vocabulary: learnt },
   };
 }
 

@@ -29,7 +29,8 @@ function translatorOf(name: string, models: Model[]): OtherSystem {
     type: "system",
     name,
     seen: [...new Map(models.flatMap(({ seen }) => seen).map((ref) => [JSON.stringify(ref), ref])).values()],
-    targetLanguage: models[0]!.planned?.targetLanguage,
+    targetLanguage: models[0]!.target?.language,
+    targetPipeline: models.flatMap(({ target }) => target?.pipeline ?? []),
     translate: (corpus, options) =>
       addStep("translate", name, options, { model: models.map(({ ref }) => ref), corpus: [corpus.ref] })(
         "translations",
