@@ -145,3 +145,22 @@ test("a finished shard is not run again, and none may be missing", async () => {
   expect(model()).toBe("<0><1><2>");
   expect(readdirSync(store.path("shards"))).toEqual([]);
 });
+
+test.each([
+  [[1, 0, 1], "<0 after 0><1 after 1>"],
+  [[2, 1], "<0 after 0><1 after 0><2 after 2>"],
+])("in rounds of %j, a shard is given the folders of the rounds before", async (rounds, expected) => {
+  const { attempt, model } = await harness({
+    ...shardedStep(rounds),
+    async runShard(_, shard, folder, earlier) {
+      const finished = earlier.filter((other) => readdirSync(other).includes("part"));
+      writeFileSync(join(folder, "part"), `<${shard} after ${finished.length}>`);
+    },
+  });
+  const { shards, roundStarts } = (await attempt()).reply;
+  for (let shard = 0; shard < shards; shard++) {
+    await attempt({ shards, shard, roundStart: roundStarts.findLast((start) => start <= shard) });
+  }
+  if (shards) await attempt({ shards });
+  expect(model()).toBe(expected);
+});

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { concatStep } from "../../activities/concat.ts";
@@ -306,4 +307,19 @@ test("monolingual text can be joined, sampled and cleared of held-out text, but 
   expect(steps.map(({ kind }) => kind)).toEqual(["pairs", "concat", "exclude", "sample"]);
   expect(steps[1].options).toEqual({ names: ["web", "web"] });
   expect(() => build((text, corpus) => concat([text, corpus]))).toThrow("web is hi text, but news is hi-en");
+});
+
+test("the same input gives the same bytes", async () => {
+  const corpus = await makeCorpus([...numbered(3000), ...numbered(3000)], { rowsPerPart: 2500 });
+  async function bytes() {
+    const filtered = await runStep(filterStep, {
+      options: { ...filterSchema.parse({}), languages },
+      inputs: { corpus },
+    });
+    const inputs = { corpus: filtered.output("corpus") };
+    const { output } = await runStep(splitStep, { options: { dev: 9, test: 9, seed: 1 }, inputs });
+    const folders = [filtered.output("dropped"), ...["train", "dev", "test"].map(output)];
+    return Buffer.concat(folders.flatMap(listParts).map((part) => readFileSync(part)));
+  }
+  expect((await bytes()).equals(await bytes())).toBe(true);
 });
