@@ -1,3 +1,4 @@
+import { duration } from "../report/format.ts";
 import type { StepProgress } from "../store/progress.ts";
 import type { StepState } from "../store/run-state.ts";
 
@@ -7,15 +8,6 @@ export function table(rows: string[][], rightAligned: number[] = []): string[] {
   const pad = (cell: string, column: number) =>
     rightAligned.includes(column) ? cell.padStart(widths[column]!) : cell.padEnd(widths[column]!);
   return rows.map((row) => row.map(pad).join("  ").trimEnd());
-}
-
-export function duration(seconds: number): string {
-  if (seconds < 9.95) return `${seconds.toFixed(1)} s`;
-  const whole = Math.round(seconds);
-  const [minutes, hours, days] = [60, 3600, 86_400].map((unit) => Math.floor(whole / unit)) as [number, number, number];
-  if (minutes === 0) return `${whole} s`;
-  if (hours === 0) return `${minutes} min ${whole % 60} s`;
-  return days === 0 ? `${hours} h ${minutes % 60} min` : `${days} d ${hours % 24} h`;
 }
 
 const count = (value: number) => Math.round(value).toLocaleString("en-US");

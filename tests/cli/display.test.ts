@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { describeProgress, duration } from "../../cli/format.ts";
+import { describeProgress } from "../../cli/format.ts";
 import { lineGroups } from "../../cli/lines.ts";
 import { stepsInView } from "../../cli/progress.ts";
+import { duration } from "../../report/format.ts";
 
 test("lines are split at LF alone, however the input is cut into chunks", async () => {
   const chunk = fc.string({ unit: fc.constantFrom("a", "\n", "\r", "\u2028", "\u0085") });

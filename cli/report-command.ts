@@ -1,0 +1,19 @@
+import { type Command, Option } from "commander";
+
+export function addReportCommand(program: Command): void {
+  program
+    .command("report")
+    .description("write a run's report as one HTML file, or print its scores as a table")
+    .argument("[run]", "a run, or an experiment for its latest run (default: the latest of all)")
+    .option("--output <file>", "where to write (default: RUN.html; a table goes to standard output)")
+    .addOption(
+      new Option("--format <name>", "the page, or only its scores (default: by the output's ending, or html)").choices([
+        "html",
+        "markdown",
+        "latex",
+        "csv",
+      ]),
+    )
+    .option("--json", "print the findings, and what was written, as JSON")
+    .action(async (run, options) => (await import("./report.ts")).reportCommand(run, options));
+}

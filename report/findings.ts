@@ -1,0 +1,184 @@
+// What a run found, in words.
+import { significanceLevel } from "../evaluation/summary.ts";
+import type { RunData } from "./data/gather.ts";
+import { pValues, type Result, ranked, type SystemResult } from "./data/results.ts";
+import { formatP, formatScore } from "./format.ts";
+
+/** Names are kept apart from the words around them, so that a page can isolate their direction. */
+export type Phrase = (string | { name: string })[];
+
+export interface Finding {
+  kind:
+    | "run"
+    | "best"
+    | "significant"
+    | "not-significant"
+    | "transfer"
+    | "negative-transfer"
+    | "low-quality"
+    | "not-run";
+  headline: Phrase;
+  detail: Phrase;
+}
+
+/** Both must fail, because BLEU runs low for long words, and chrF for Chinese. */
+export const tooLow = { bleu: 15, chrf: 40 };
+
+const namesListed = 6;
+
+const say = (literals: TemplateStringsArray, ...parts: (Phrase | string | number)[]): Phrase =>
+  literals.flatMap((literal, index) => {
+    const part = parts[index] ?? [];
+    return [literal, ...(Array.isArray(part) ? part : [String(part)])];
+  });
+
+export const plainText = (phrase: Phrase) =>
+  phrase.map((part) => (typeof part === "string" ? part : part.name)).join("");
+
+function listOf(items: Phrase[]): Phrase {
+  const shown =
+    items.length > namesListed ? [...items.slice(0, namesListed), say`${items.length - namesListed} more`] : items;
+  return shown.flatMap((item, index) => (index === 0 ? item : [index === shown.length - 1 ? " and " : ", ", ...item]));
+}
+
+const nameOf = ({ system }: { system: string }): Phrase => [{ name: system }];
+
+export const isSignificant = (result: Result, a: SystemResult, b: SystemResult) =>
+  pValues(result, a, b).chrf < significanceLevel;
+
+/** What is wrong with the run as a whole. */
+export function runFindings({ run, status, steps, results }: RunData): Finding[] {
+  const about = (headline: Phrase, detail: Phrase): Finding => ({ kind: "run", headline, detail });
+  if (status === "completed") {
+    if (results.length > 0) return [];
+    const why = steps.some(({ kind }) => kind === "compare")
+      ? say`Its comparison is gone from the store, or was made by an older Kunar. Run the experiment again.`
+      : say`The experiment compares no systems.`;
+    return [about(say`This run has no test scores.`, why)];
+  }
+  const state = {
+    running: "is still running",
+    failed: "failed",
+    cancelled: "was cancelled",
+    interrupted: "was interrupted",
+  };
+  const done = steps.filter((step) => step.status === "completed").length;
+  const scores = results.length > 0 ? "This report shows what was finished." : "There are no test scores yet.";
+  const next = status === "running" || status === "failed" ? "" : ` Go on with: kunar resume ${run}`;
+  return [
+    about(say`This run ${state[status]}, with ${done} of ${steps.length} steps done.`, say`${scores}${next}`),
+    ...steps
+      .filter((step) => step.status === "failed")
+      .map(({ label, error = "" }) => about(say`The step ${[{ name: label }]} failed.`, [error])),
+  ];
+}
+
+export function resultFindings(result: Result): Finding[] {
+  return [
+    ...leader(result),
+    ...lowQuality(result),
+    ...transfer(result),
+    ...ties(result),
+    ...result.notRun.map(
+      (absent): Finding => ({
+        kind: "not-run",
+        headline: say`${nameOf(absent)} was not run.`,
+        detail: [absent.reason],
+      }),
+    ),
+  ];
+}
+
+function describeGap(result: Result, a: SystemResult, b: SystemResult): Phrase {
+  const [gap, p] = [a.chrf - b.chrf, pValues(result, a, b)];
+  const verdict = p.chrf < significanceLevel ? "significant" : "not significant";
+  const bleuObjects = p.bleu < significanceLevel && (p.chrf >= significanceLevel || (a.bleu - b.bleu) * gap < 0);
+  const objection = bleuObjects
+    ? say` By BLEU, however, ${nameOf(a.bleu > b.bleu ? a : b)} is significantly better (${formatP(p.bleu)}).`
+    : [];
+  const size = `${formatScore(Math.abs(gap))} chrF ${gap < 0 ? "below" : "above"}`;
+  return say`${size} ${nameOf(b)}, a difference that is ${verdict} (${formatP(p.chrf)}).${objection}`;
+}
+
+function leader(result: Result): Finding[] {
+  const [best, next] = ranked(result.systems);
+  if (!best) return [];
+  const scores = `chrF ${formatScore(best.chrf)} and BLEU ${formatScore(best.bleu)}`;
+  if (!next) return [{ kind: "best", headline: say`${nameOf(best)} scores ${scores}.`, detail: [] }];
+  const clear = isSignificant(result, best, next);
+  return [
+    {
+      kind: clear ? "significant" : "not-significant",
+      headline: clear ? say`${nameOf(best)} is best, with ${scores}.` : say`No system is clearly best.`,
+      detail: say`${clear ? "That is" : say`${nameOf(best)} has ${scores}. That is`} ${describeGap(result, best, next)}`,
+    },
+  ];
+}
+
+function lowQuality({ systems }: Result): Finding[] {
+  const low = systems.filter(({ bleu, chrf }) => bleu < tooLow.bleu && chrf < tooLow.chrf);
+  if (low.length === 0) return [];
+  const who = low.length === systems.length && low.length > 1 ? say`every system` : listOf(low.map(nameOf));
+  return [
+    {
+      kind: "low-quality",
+      headline: say`Quality is too low for use in ${who}.`,
+      detail: say`The rule of thumb: BLEU under ${tooLow.bleu} and chrF under ${tooLow.chrf}. At that level, do not rely on a translation even for its gist.`,
+    },
+  ];
+}
+
+/** Each child meets the best model that learnt from the same corpus without a parent. */
+function transfer(result: Result): Finding[] {
+  const systems = ranked(result.systems);
+  const matches = systems.flatMap((child) => {
+    if (child.lineage?.parent === undefined) return [];
+    const alone = systems.find(
+      ({ lineage }) => lineage?.corpus === child.lineage!.corpus && lineage.parent === undefined,
+    );
+    return alone ? [{ child, alone }] : [];
+  });
+  const helped = matches.filter(({ child, alone }) => child.chrf > alone.chrf && isSignificant(result, child, alone));
+  const findings = matches
+    .filter((match) => !helped.includes(match))
+    .map(({ child, alone }): Finding => {
+      const detail = say`Against the same corpus without a parent, it is ${describeGap(result, child, alone)}`;
+      if (child.chrf >= alone.chrf) {
+        return {
+          kind: "not-significant",
+          headline: say`Transfer made no clear difference to ${nameOf(child)}.`,
+          detail,
+        };
+      }
+      const doubt = isSignificant(result, child, alone) ? "" : ", though perhaps by chance";
+      return { kind: "negative-transfer", headline: say`Transfer was negative for ${nameOf(child)}${doubt}.`, detail };
+    });
+  if (helped.length === 0) return findings;
+  const gains = helped.map(
+    ({ child, alone }) =>
+      say`${nameOf(child)} gains ${formatScore(child.chrf - alone.chrf)} chrF over ${nameOf(alone)}`,
+  );
+  const detail = say`Against the same corpus without a parent, ${listOf(gains)}.`;
+  return [...findings, { kind: "transfer", headline: say`Transfer helped.`, detail }];
+}
+
+/** But for the top two, which `leader` has spoken of. */
+function ties(result: Result): Finding[] {
+  const systems = ranked(result.systems);
+  const tied = systems
+    .flatMap((a, index) => systems.slice(index + 1).map((b) => [a, b] as const))
+    .slice(1)
+    .filter(([a, b]) => !isSignificant(result, a, b))
+    .map(([a, b]) => say`${nameOf(a)} from ${nameOf(b)} (${formatP(pValues(result, a, b).chrf)})`);
+  if (tied.length === 0) return [];
+  return [
+    {
+      kind: "not-significant",
+      headline:
+        tied.length === 1
+          ? say`One difference is not significant.`
+          : say`${tied.length} differences are not significant.`,
+      detail: say`By chrF, this test set cannot tell ${listOf(tied)}.`,
+    },
+  ];
+}

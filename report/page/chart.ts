@@ -1,0 +1,61 @@
+import { html } from "../markup.ts";
+
+export interface Axis {
+  ticks: number[];
+  /** From 0 at the first tick to 1 at the last. */
+  shareOf(value: number): number;
+}
+
+/** Round ticks that span the values. */
+export function axisFor(values: readonly number[], intervals = 4): Axis {
+  const finite = values.filter(Number.isFinite);
+  const [least, most] = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 1];
+  const rough = Math.max(most - least || Math.abs(most) || 1, 1e-3) / intervals;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = [1, 2, 5, 10].find((factor) => factor * power >= rough)! * power;
+  const first = Math.floor(least / step);
+  const count = Math.max(1, Math.ceil(most / step) - first);
+  return {
+    ticks: Array.from({ length: count + 1 }, (_, index) => (first + index) * step),
+    shareOf: (value) => (value / step - first) / count,
+  };
+}
+
+export const tickLabel = (value: number) =>
+  value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 6 });
+
+type Point = readonly [x: number, y: number];
+
+export interface LineChart {
+  description: string;
+  lines: { kind: "dev" | "training"; points: Point[] }[];
+  marked: Point;
+}
+
+const frame = { width: 300, height: 132, left: 32, right: 286, top: 8, bottom: 112 };
+
+export function lineChart({ description, lines, marked }: LineChart) {
+  const drawable = (points: Point[]) => points.filter((point) => point.every(Number.isFinite));
+  const all = drawable(lines.flatMap(({ points }) => points));
+  const [across, up] = [axisFor([0, ...all.map(([x]) => x)], 5), axisFor(all.map(([, y]) => y))];
+  const xOf = (x: number) => (frame.left + across.shareOf(x) * (frame.right - frame.left)).toFixed(1);
+  const yOf = (y: number) => (frame.bottom - up.shareOf(y) * (frame.bottom - frame.top)).toFixed(1);
+  // The closing "h0" makes a lone point visible.
+  const pathOf = (points: Point[]) => `M${points.map(([x, y]) => `${xOf(x)} ${yOf(y)}`).join("L")}h0`;
+  return html`<svg class="chart" viewBox="0 0 ${frame.width} ${frame.height}" role="img" aria-label="${description}">
+    ${up.ticks.map(
+      (tick) => html`<path class="grid" d="M${frame.left} ${yOf(tick)}H${frame.right}"/>
+        <text x="${frame.left - 6}" y="${yOf(tick)}" dy="3.5" text-anchor="end">${tickLabel(tick)}</text>`,
+    )}
+    ${across.ticks.map(
+      (tick) => html`<text x="${xOf(tick)}" y="${frame.height - 4}" text-anchor="middle">${tickLabel(tick)}</text>`,
+    )}
+    ${lines
+      .map(({ kind, points }) => ({ kind, points: drawable(points) }))
+      .map(({ kind, points }) => points.length > 0 && html`<path class="line ${kind}" d="${pathOf(points)}"/>`)}
+    ${drawable([marked]).map(
+      ([x, y]) => html`<path class="marker" d="M${xOf(x)} ${frame.top}V${frame.bottom}"/>
+        <circle class="chosen" cx="${xOf(x)}" cy="${yOf(y)}" r="4"/>`,
+    )}
+  </svg>`;
+}
