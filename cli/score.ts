@@ -49,8 +49,11 @@ interface Column {
 export async function scoreCommand(files: string[], options: ScoreOptions): Promise<void> {
   const all: TextFile[] = [];
   for (const name of [...options.ref, ...files]) all.push(await readFile(name));
-  checkParallel(all);
   const [referenceFiles, systems] = [all.slice(0, options.ref.length), all.slice(options.ref.length)];
+  if (!referenceFiles.some(({ lines }) => lines.some(hasText))) {
+    throw new UserError(`There is no text in ${options.ref.join(" or ")}, so nothing can be scored.`);
+  }
+  checkParallel(all);
   const references = all[0]!.lines.map((_, line) => referenceFiles.map(({ lines }) => lines[line]!));
 
   const columns = chooseMetrics(options, references).map(([key, metric]) => ({
@@ -89,8 +92,6 @@ async function readFile(name: string): Promise<TextFile> {
 
 function checkParallel(files: TextFile[]): void {
   const first = files[0]!;
-  if (!first.lines.some(hasText))
-    throw new UserError(`${first.name} has no text, so there is nothing to score against.`);
   const odd = files.find(({ lines }) => lines.length !== first.lines.length);
   if (!odd) return;
   const [shorter, longer] = odd.lines.length < first.lines.length ? [odd, first] : [first, odd];

@@ -1,9 +1,12 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { compareStep } from "../../activities/compare.ts";
 import { excludeStep } from "../../activities/exclude.ts";
+import { scoreRemarks, scoreTable } from "../../cli/score-table.ts";
 import { partName, rawRow } from "../../datasets/corpus.ts";
 import { writeTable } from "../../datasets/parquet.ts";
+import { sentenceColumns } from "../../evaluation/summary.ts";
 import { allRows, makeCorpus, runStep, temporaryFolder } from "../support/step.ts";
 
 const things = "water wood rice salt milk bread tea wool apples clay".split(" ");
@@ -15,24 +18,30 @@ const references = testPairs.map(([, reference]) => reference);
 
 async function translated(translations) {
   const folder = temporaryFolder();
+  if (typeof translations === "string") {
+    writeFileSync(join(folder, "not-run.txt"), `${translations}\n`);
+    return folder;
+  }
   const rows = translations.map((translation) => ({ source: "", translation }));
   await writeTable(join(folder, partName(0)), { source: "text", translation: "text" }, rows);
   return folder;
 }
 
-/** `systems` gives each system's translations and the corpora that it trained on. */
+/** `systems` gives each system's translations (a list of them for seeds, a reason if not run) and its corpora. */
 async function compare(systems, { rows = testPairs, ...options } = {}) {
   const entries = Object.values(systems);
+  const lists = entries.map(([given]) => (Array.isArray(given[0]) ? given : [given]));
   return runStep(compareStep, {
     options: {
       systems: Object.keys(systems),
+      members: lists.map(({ length }) => length),
       testSets: [{ name: "ur", targetLanguage: "en" }],
       lowercase: false,
       ...options,
     },
     inputs: {
       tests: await makeCorpus(rows),
-      translations: await Promise.all(entries.map(([translations]) => translated(translations))),
+      translations: await Promise.all(lists.flat().map(translated)),
       ...Object.fromEntries(entries.map(([, ...seen], index) => [`seen.${index}`, seen])),
     },
   });
@@ -63,8 +72,16 @@ test("exclude removes a leak planted in a parent's data, and without it compare 
     { system: "child", rows: 8, seenRows: 2, bleu: 0, chrf: 0, full: { rows: 10 } },
   ]);
   expect(summary.scores[1].full.chrf).toBeGreaterThan(10);
-  const saved = await allRows(join(output("scores"), "scores.parquet"), ["system", "chrf", "fullChrf"]);
-  expect(saved[1]).toEqual({ system: "child", chrf: 0, fullChrf: summary.scores[1].full.chrf });
+  const saved = await allRows(join(output("scores"), "scores.parquet"), ["system", "chrf", "chrfFull"]);
+  expect(saved[1]).toEqual({ system: "child", chrf: 0, chrfFull: summary.scores[1].full.chrf });
+  expect(summary.scores[1].intervals.chrf).toEqual([0, 0]);
+  const sentences = await allRows(join(output("scores"), "sentences.parquet"), Object.keys(sentenceColumns));
+  expect(sentences.map(({ seen }) => seen).join("")).toBe("00000000001100000000");
+  const [source, reference] = testPairs[1];
+  expect(sentences[11]).toEqual({
+    ...{ testSet: "ur", row: 1, source, reference, system: "child", member: 0, translation: reference, seen: 1 },
+    ...{ bleu: 100, chrf: 100, ter: 0 },
+  });
 
   const excluded = await runStep(excludeStep, {
     options: {},
@@ -120,4 +137,55 @@ test("unknown training data is noted", async () => {
 test("a test set that is empty, or all seen, is refused", async () => {
   await expect(compare({ a: [[], await clean()] }, { rows: [] })).rejects.toThrow(/test set ur has no rows/);
   await expect(compare({ a: [references, await makeCorpus(testPairs)] })).rejects.toThrow(/every row of ur was seen/);
+});
+
+const cutTo = (words) => references.map((text) => text.split(" ").slice(0, words).join(" "));
+
+test("a list has a mean and a spread, and every two systems are tested", async () => {
+  const data = await clean();
+  const { summary } = await compare({
+    weak: [cutTo(4), data],
+    fair: [cutTo(6), data],
+    seeds: [[cutTo(4), cutTo(8)], data],
+  });
+  const [weak, , seeds] = summary.scores;
+  expect(weak.seeds).toBeUndefined();
+  expect(seeds.seeds.scores.map(({ ter }) => ter)).toEqual([weak.ter, expect.closeTo(100 / 9)]);
+  expect(seeds).toMatchObject({ ter: expect.closeTo(300 / 9), full: { ter: seeds.ter } });
+  expect(seeds.seeds.spread.ter).toBeCloseTo(400 / 9 / Math.SQRT2);
+  expect(summary.pairs[0]).toMatchObject({
+    first: "weak",
+    second: "fair",
+    difference: { ter: expect.closeTo(-200 / 9) },
+  });
+  expect(scoreTable(summary)[3]).toMatch(/^seeds \(2 seeds\) +ur .* 33\.3 ±31\.4 \[0\.0, /);
+  expect(scoreRemarks(summary).slice(1)).toEqual([
+    "No significant difference in any metric: weak and seeds; fair and seeds.",
+  ]);
+});
+
+test("seeds that translate alike, and lower-cased training, are noted", async () => {
+  const { summary } = await compare({ a: [[references, references], await clean()] }, { lowercased: ["a"] });
+  expect(summary.notes).toEqual([expect.stringMatching(/seeds differ/), expect.stringMatching(/^a .* lower-cased/)]);
+});
+
+test("a system that was not run is listed apart, and what it saw costs the others no rows", async () => {
+  const llm = ["No endpoint is set.", await makeCorpus(testPairs), temporaryFolder()];
+  const { summary } = await compare({ llm, a: [references, await clean()] });
+  expect(summary).toMatchObject({
+    systems: ["llm", "a"],
+    scores: [{ system: "a", rows: 10 }],
+    notRun: [{ system: "llm", testSet: "ur", reason: "No endpoint is set." }],
+    pairs: [],
+    notes: [],
+  });
+  expect(scoreTable(summary)[2]).toMatch(/^llm +ur +not run$/);
+  expect(scoreRemarks(summary)).toContain("llm was not run: No endpoint is set.");
+  expect((await compare({ llm })).summary).toMatchObject({ text: "no system was run", scores: [] });
+});
+
+test("too few translations are refused", async () => {
+  await expect(compare({ a: [references.slice(1), await clean()] })).rejects.toThrow(
+    "a has 9 translations for the 10 rows",
+  );
 });
