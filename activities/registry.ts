@@ -19,6 +19,11 @@ const loaders: { [Kind in StepKind]: () => Promise<Step<Kind>> } = {
   initialize: async () => (await import("./initialize.ts")).initializeStep,
   train: async () => (await import("./train.ts")).trainStep,
   translate: async () => (await import("./translate.ts")).translateStep,
+  lexicon: async () => (await import("./lexicon.ts")).lexiconStep,
+  substitute: async () => (await import("./substitute.ts")).substituteStep,
+  examples: async () => (await import("./examples.ts")).examplesStep,
+  prompt: async () => (await import("./prompt.ts")).promptStep,
+  output: async () => (await import("./output.ts")).outputStep,
   compare: async () => (await import("./compare.ts")).compareStep,
 };
 

@@ -1,10 +1,12 @@
 // Pins what a plan takes from outside itself, so that a run never depends on files that may change or move.
-import { basename, join } from "node:path";
+import { statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { findCorpusFiles } from "../datasets/find-files.ts";
 import { OpusUnreachable } from "../datasets/opus/catalogue.ts";
 import { bundleUserFunction } from "../datasets/rules/bundle.ts";
 import { isUserError, UserError } from "../plan/errors.ts";
 import { isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
+import type { LanguageModelService } from "../plan/steps/baselines.ts";
 import { outputFolder } from "../store/artifacts.ts";
 import { filesIn, hasCode } from "../store/disk.ts";
 import { type FoundFile, hashUserFile, keepFile, keepMadeFile, type MadeFile, madeFile } from "../store/files.ts";
@@ -21,11 +23,17 @@ export interface PinnedPlan {
   unpinned: Map<string, string>;
 }
 
-/** Fills in each step's files and OPUS versions. Writes nothing. */
-export async function pinPlan(store: Store, plan: Plan, { opusApi }: { opusApi: string }): Promise<PinnedPlan> {
+interface Services {
+  opusApi: string;
+  languageModel?: LanguageModelService;
+}
+
+/** Fills in each step's files, OPUS versions and language model. Writes nothing. */
+export async function pinPlan(store: Store, plan: Plan, { opusApi, languageModel }: Services): Promise<PinnedPlan> {
   const pinned: PinnedPlan = { plan: { ...plan, steps: [] }, files: [], unpinned: new Map() };
   async function pin(step: PlanStep): Promise<PlanStep> {
     if (isKind(step, "opus")) return { ...step, options: await pinOpus(store, plan.experiment, step.options, opusApi) };
+    if (isKind(step, "prompt")) return { ...step, options: { ...step.options, ...languageModel } };
     const found = await filesOf(store, step);
     pinned.files.push(...(found ?? []));
     return found ? { ...step, files: found.map(({ name, digest }) => ({ name, digest })) } : step;
@@ -55,11 +63,17 @@ export async function submitPlan(store: Store, { plan, files, unpinned }: Pinned
 async function filesOf(store: Store, step: PlanStep): Promise<PinnedPlan["files"] | undefined> {
   if (isKind(step, "read")) return hashAll(store, await findCorpusFiles(step.options));
   if (isKind(step, "load")) return modelFiles(store, step.options.reference);
+  if (isKind(step, "output")) return [await oneFile(store, step.options.path)];
   if (isKind(step, "split") && step.options.keep) return earlierSplitFiles(store, step.options.keep);
   if (isKind(step, "filter") && step.options.custom) {
     return [madeFile(basename(step.options.custom), bundleUserFunction(step.options.custom))];
   }
   return undefined;
+}
+
+function oneFile(store: Store, path: string): Promise<FoundFile> {
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return hashUserFile(store, basename(path), resolve(path));
+  throw new UserError(`there is no file ${path}. Paths start at ${process.cwd()}.`);
 }
 
 async function hashAll(store: Store, files: { name: string; path: string }[]): Promise<FoundFile[]> {

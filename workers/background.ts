@@ -2,6 +2,7 @@
 import { fork } from "node:child_process";
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { endpointVariable } from "../evaluation/baselines/access.ts";
 import { UserError } from "../plan/errors.ts";
 import { hasCode } from "../store/disk.ts";
 import { holderOf, leaseExpiryMs } from "../store/leases.ts";
@@ -22,6 +23,7 @@ export async function startWorker(store: Store, order: WorkerOrder, tied: boolea
   const child = fork(new URL("worker-main.js", import.meta.url), {
     // Its own session, so that neither Ctrl-C nor a closed terminal reaches it.
     detached: true,
+    env: { ...process.env, [endpointVariable]: order.settings.languageModel?.endpoint },
     execArgv: [],
     stdio: ["ignore", log, log, "ipc"],
   });

@@ -2,6 +2,20 @@ import { z } from "zod";
 
 const text = z.string().min(1);
 
+const isPlainAddress = (address: string) => /^https?:\/\/[^@?#\s]+$/.test(address) && URL.canParse(address);
+
+const languageModelSchema = z
+  .strictObject({
+    endpoint: text.overwrite((address) => address.replace(/(\/chat\/completions)?\/*$/, "")),
+    model: text,
+    concurrency: z.int().min(1).max(256).default(4),
+  })
+  // Checked here rather than on the field, whose message would quote any secret in it.
+  .refine(
+    ({ endpoint }) => isPlainAddress(endpoint),
+    'its endpoint must be an http or https address without "@" or "?". A key belongs in KUNAR_LLM_KEY',
+  );
+
 export const configSchema = z.strictObject({
   address: text.optional().describe("host:port of a Temporal cluster; without it Kunar starts a local server"),
   namespace: text.default("default").describe("The Temporal namespace"),
@@ -18,6 +32,7 @@ export const configSchema = z.strictObject({
     .url({ protocol: /^https?$/, error: "use an http or https address" })
     .default("https://opus.nlpl.eu/opusapi/")
     .describe("The address of OPUS's API; KUNAR_OPUS_API overrides it"),
+  languageModel: languageModelSchema.optional().describe("An OpenAI-compatible server for `languageModel` to ask"),
   idleSeconds: z.number().positive().default(30).describe("How long the worker and server stay with nothing to do"),
 });
 

@@ -1,4 +1,5 @@
 // What commands do to runs: start, cancel, stop.
+import { keyMark } from "../evaluation/baselines/access.ts";
 import { UserError } from "../plan/errors.ts";
 import { stepKinds } from "../plan/kinds.ts";
 import { dependenciesOf } from "../plan/plan.ts";
@@ -79,7 +80,9 @@ async function provideWorker(store: Store, underWay: Run[], launch: Launch): Pro
   const fingerprint = digestOf([codeFingerprint(), settings, cacheFolder(), process.env.CUDA_VISIBLE_DEVICES]);
   const existing = readyWorker(store);
   if (existing && stateOf(existing.process) === "alive") {
-    if (anyWorker || (existing.fingerprint === fingerprint && !foreground)) return existing;
+    // A terminal that lacks the key must not take it from a worker that has it.
+    const hasKey = !settings.languageModel || !keyMark() || keyMark() === existing.keyMark;
+    if (anyWorker || (existing.fingerprint === fingerprint && hasKey && !foreground)) return existing;
     const names = underWay.map(({ id }) => id).join(", ");
     if (names && foreground) throw new UserError(`A worker is already running ${names}. First run: kunar stop`);
     if (names) report(`Kunar or its settings changed. ${names} will go on from a checkpoint, on a new worker.`);

@@ -11,6 +11,8 @@ export interface WorkerRecord extends Cluster {
   process: ProcessId;
   /** Of its code and settings. */
   fingerprint: string;
+  /** Of the language model's key, if it has one. */
+  keyMark?: string;
   taskQueue: string;
   /** Absent on a cluster that Kunar did not start. */
   server?: { pid: number; ui: string };

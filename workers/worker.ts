@@ -4,6 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { createActivities, heartbeatMs } from "../activities/activities.ts";
+import { keyMark } from "../evaluation/baselines/access.ts";
 import { UserError } from "../plan/errors.ts";
 import { tryLease } from "../store/leases.ts";
 import { thisProcess } from "../store/processes.ts";
@@ -62,7 +63,14 @@ export async function runWorker(order: WorkerOrder, stop: AbortSignal, onReady: 
 
   function announce(): void {
     const own = server && { pid: server.pid, ui: server.ui };
-    announceWorker(store, { ...cluster, process: thisProcess(), fingerprint, taskQueue, server: own });
+    announceWorker(store, {
+      ...cluster,
+      process: thisProcess(),
+      fingerprint,
+      keyMark: keyMark(),
+      taskQueue,
+      server: own,
+    });
   }
 
   async function keepServerAlive(dying: LocalServer): Promise<void> {

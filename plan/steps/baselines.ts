@@ -1,5 +1,4 @@
 // Systems that need no training, for a model to be measured against.
-import { basename, extname } from "node:path";
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
@@ -115,7 +114,7 @@ function languageName(code: string): string {
 /** Another tool's translations of a test set: a text file with one line for each row. */
 export function outputOf(path: string): System {
   if (typeof path !== "string" || path === "") throw new UserError("outputOf: expected the path of a text file.");
-  const name = nameSchema.safeParse(basename(path, extname(path))).data ?? "file";
+  const name = nameSchema.safeParse(path.split("/").at(-1)).data ?? "file";
   return {
     type: "system",
     name,

@@ -1,0 +1,25 @@
+import { join } from "node:path";
+import { type LexiconEntry, lexiconColumns } from "../datasets/alignment/lexicon.ts";
+import { readTable } from "../datasets/parquet.ts";
+import { wordTranslator } from "../evaluation/baselines/word-for-word.ts";
+import { compilePipeline } from "../text/pipeline.ts";
+import { readSources, writeTranslations } from "./baseline-files.ts";
+import { lexiconFile } from "./lexicon.ts";
+import type { Step } from "./step.ts";
+
+export const substituteStep: Step<"substitute"> = {
+  async run({ input, output, options }) {
+    const lexicon: LexiconEntry[] = [];
+    for await (const batch of readTable<LexiconEntry>(join(input("lexicon"), lexiconFile), lexiconColumns)) {
+      lexicon.push(...batch);
+    }
+    const prepare = compilePipeline(options.pipeline);
+    const translate = wordTranslator(lexicon, options.frequencyRatio);
+    const sources = await readSources(input("corpus"));
+    return writeTranslations(
+      output("translations"),
+      sources,
+      sources.map((source) => translate(prepare(source))),
+    );
+  },
+};

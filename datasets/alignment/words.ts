@@ -1,0 +1,20 @@
+// Words, for aligning and counting. Han and kana have no spaces, so each of their characters stands alone.
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`;
+const LETTERS = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}\u200c\u200d])+`;
+const WORD = new RegExp(String.raw`${LETTERS}(?:(?:['’-]|(?<=\d)[.,:](?=\d))${LETTERS})*|\S\p{M}*`, "gu");
+
+const CLOSE_SET = String.raw`[${UNSPACED}\p{sc=Tibetan}\u3000-\u303f\u30fc\uff00-\uff65]`;
+const NEEDLESS_SPACE = new RegExp(String.raw` (?=[.,:;!?%)\]}…।॥،؛؟۔]|${CLOSE_SET})|(?<=[([{¿¡]|${CLOSE_SET}) `, "gu");
+
+/** Each mark of punctuation is a word of its own. */
+export function splitWords(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
+export function joinWords(words: readonly string[]): string {
+  return words.join(" ").replace(NEEDLESS_SPACE, "");
+}
+
+/** What the aligner compares. */
+export const foldWord = (word: string) => word.toLowerCase();
