@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from "node:path";
 import { escapePath, glob } from "tinyglobby";
-import { groupBy } from "../datasets/formats/fieldwork/tiers.ts";
 import { isNeverCorpus } from "../datasets/formats/selection.ts";
+import { groupBy } from "../datasets/group-by.ts";
 import type { SurveyedFile } from "./init-survey.ts";
 
 /** ".eaf", ".tmx.gz" or ".ur.txt". */

@@ -1,9 +1,9 @@
 // Looks into the user's files for the languages that each one holds.
 import { withoutCompression } from "../datasets/formats/archives.ts";
-import { groupBy } from "../datasets/formats/fieldwork/tiers.ts";
 import type { CorpusFile, Track } from "../datasets/formats/format.ts";
 import { sameLanguage } from "../datasets/formats/language.ts";
 import { formatOf, openInputs } from "../datasets/formats/registry.ts";
+import { groupBy } from "../datasets/group-by.ts";
 
 export interface SurveyedFile extends CorpusFile {
   format: string;

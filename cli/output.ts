@@ -1,16 +1,17 @@
 // Results go to standard output, and everything else to standard error.
 import { isUserError } from "../plan/errors.ts";
+import { printableLines } from "./printable.ts";
 
 export interface OutputOptions {
   json?: boolean;
 }
 
 export function printResult({ json }: OutputOptions, value: unknown, text: () => string): void {
-  console.log(json ? JSON.stringify(value, null, 2) : text());
+  console.log(printableLines(json ? JSON.stringify(value, null, 2) : text()));
 }
 
 export function report(line: string): void {
-  console.error(line);
+  console.error(printableLines(line));
 }
 
 export function reportFailure(error: unknown): void {

@@ -1,5 +1,4 @@
 // Text from files must not steer the terminal, or reorder what is shown around it.
-import type { OutputOptions } from "./output.ts";
 
 const unsafe = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
@@ -14,6 +13,6 @@ export function excerpt(text: string, length = 100): string {
   return printable(characters.length > length ? `${characters.slice(0, length).join("")}…` : text);
 }
 
-export function printSafely({ json }: OutputOptions, value: unknown, lines: () => string[]): void {
+export function printSafely({ json }: { json?: boolean }, value: unknown, lines: () => string[]): void {
   console.log(json ? printableLines(JSON.stringify(value, null, 2)) : lines().map(printable).join("\n"));
 }

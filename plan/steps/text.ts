@@ -10,6 +10,7 @@ const ruleSchema = z.literal([true, false, "source", "target"]).default(false);
 
 /** The rules that lose information, in the order that they run. Each is off unless asked for, on one side or (`true`) on both. */
 export const normalizeSchema = z.strictObject({
+  entities: ruleSchema.describe("Decode HTML entities such as &amp; and &#39;"),
   detokenize: ruleSchema.describe("Undo tokenising: join punctuation to its word, and decode Moses's escapes"),
   indic: ruleSchema.describe("Normalise as the Indic NLP Library does: no joiners, ASCII quotation marks and dashes"),
   arabicVariants: ruleSchema.describe("Use Urdu's form of each Perso-Arabic letter; drop tatweel and direction marks"),

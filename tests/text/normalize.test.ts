@@ -142,3 +142,8 @@ test("joiners, tsheg and IPA modifiers survive the whole default pipeline", () =
     expect(tokenizer.decode(tokenizer.encode(working))).toBe(working);
   }
 });
+
+test("entities are decoded once, and only where a semicolon ends them", () => {
+  const { apply } = normalizer(["entities"], "en");
+  expect(apply("salt &amp; pepper&#39;s&nbsp; &amp;lt; ?a=1&copy=2")).toBe("salt & pepper's &lt; ?a=1&copy=2");
+});

@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from "entities/decode";
 import type { NormalizeRule } from "../../plan/steps/text.ts";
 import { type CompiledStage, Tally } from "../stage.ts";
 import { matches, TriggerScanner } from "../triggers.ts";
@@ -27,6 +28,7 @@ export const losslessRules: Record<string, Rule> = {
 };
 
 export const lossyRules = (language: string): Record<NormalizeRule, Rule> => ({
+  entities: { rewrite: (text) => decodeHTMLStrict(text), triggers: [{ at: matches(/&/) }] },
   detokenize: { rewrite: detokenizer(language), triggers: [] },
   indic: indicRule(language),
   arabicVariants: characterRule(unifyArabicVariants),

@@ -1,11 +1,12 @@
 // ELAN annotation files (EAF 2 and 3).
 import { UserError } from "../../../plan/errors.ts";
+import { groupBy } from "../../group-by.ts";
 import type { Input } from "../format.ts";
 import { faultAt } from "../text.ts";
 import { childrenNamed, readXml, textOf, type XmlElement } from "../xml.ts";
 import { closestInTime } from "./pair-by-time.ts";
 import { markSpeakers } from "./speakers.ts";
-import { type Annotation, groupBy, type Tier, tidy } from "./tiers.ts";
+import { type Annotation, type Tier, tidy } from "./tiers.ts";
 
 interface ElanAnnotation extends Annotation {
   element: XmlElement;

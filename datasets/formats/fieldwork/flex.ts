@@ -1,9 +1,11 @@
 // Interlinear texts exported from FieldWorks Language Explorer (.flextext, and the older generic XML).
+
+import { groupBy } from "../../group-by.ts";
 import type { Input } from "../format.ts";
 import { childrenNamed, textOf, type XmlElement, xmlElements } from "../xml.ts";
 import { joinWords } from "./join-words.ts";
 import { type Field, Records } from "./records.ts";
-import { groupBy, type Role, type Span, type Tier, tidy } from "./tiers.ts";
+import { type Role, type Span, type Tier, tidy } from "./tiers.ts";
 
 const phraseRoles: Record<string, Role> = { txt: "transcription", gls: "translation", lit: "unknown" };
 

@@ -1,5 +1,6 @@
 // Pairs annotations of independent tiers, whose boundaries were set by hand and so rarely agree exactly.
-import { type Annotation, groupBy, type Span } from "./tiers.ts";
+import { groupBy } from "../../group-by.ts";
+import type { Annotation, Span } from "./tiers.ts";
 
 export interface Unit {
   sources: Annotation[];

@@ -1,9 +1,10 @@
 // Turns chosen tiers into rows. Every annotation with text ends up in exactly one.
 import { type Row, rawRow } from "../../corpus.ts";
+import { groupBy } from "../../group-by.ts";
 import { joinWords } from "./join-words.ts";
 import { closestInTime, pairByTime, type Unit } from "./pair-by-time.ts";
 import { isWordLevel } from "./roles.ts";
-import { type Annotation, commonAncestor, groupBy, lineage, type Tier } from "./tiers.ts";
+import { type Annotation, commonAncestor, lineage, type Tier } from "./tiers.ts";
 
 /** A source tier and its translation. One of them may be missing. */
 export interface TierPair {

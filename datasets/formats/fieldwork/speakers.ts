@@ -1,5 +1,6 @@
 // ELAN has a set of tiers for each speaker, whose names differ only by the speaker's mark.
-import { groupBy, lineage, type Tier } from "./tiers.ts";
+import { groupBy } from "../../group-by.ts";
+import { lineage, type Tier } from "./tiers.ts";
 
 const marks = {
   /** "ft@A" */

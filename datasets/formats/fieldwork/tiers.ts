@@ -63,12 +63,3 @@ export const hasText = (tier: Tier) => tier.annotations.some(({ text }) => text 
 
 /** Line breaks and the spaces that line up interlinear columns are layout, not text. */
 export const tidy = (text: string) => text.replace(/[ \t\r\n]+/g, " ").trim();
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
