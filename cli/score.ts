@@ -8,10 +8,11 @@ import { bySentence, type Metric, segmentStatistics, signatureOf, sumStatistics 
 import { estimate, intervalOf, pairedTest } from "../metrics/significance.ts";
 import { type TerTokenizerName, ter, terTokenizerFor } from "../metrics/ter.ts";
 import type { TokenizerName } from "../metrics/tokenizers.ts";
+import { unicodeFormNotes } from "../metrics/unicode-forms.ts";
 import { UserError } from "../plan/errors.ts";
 import { table } from "./format.ts";
 import { type OutputOptions, report } from "./output.ts";
-import { printSafely } from "./printable.ts";
+import { printable, printSafely } from "./printable.ts";
 import { formatInterval } from "./score-table.ts";
 
 interface ScoreOptions extends OutputOptions {
@@ -61,6 +62,9 @@ export async function scoreCommand(files: string[], options: ScoreOptions): Prom
     metric,
     results: measure(metric, systems, references, options),
   }));
+  for (const { name, lines } of systems) {
+    for (const note of unicodeFormNotes(name, lines, references.flat())) report(printable(note));
+  }
   printSafely(
     options,
     files.map((system, index) => ({ system, ...asJson(columns, index, options) })),

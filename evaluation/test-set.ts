@@ -7,6 +7,7 @@ import { chrf } from "../metrics/chrf.ts";
 import { bySentence, type Metric, segmentStatistics, signatureOf, sumStatistics } from "../metrics/metric.ts";
 import { type Estimate, estimate, intervalOf, meanOf, pairedTest, type Segments } from "../metrics/significance.ts";
 import { ter, terTokenizerFor } from "../metrics/ter.ts";
+import { unicodeFormNotes } from "../metrics/unicode-forms.ts";
 import { UserError } from "../plan/errors.ts";
 import {
   type ByMetric,
@@ -83,6 +84,9 @@ export async function compareOnTestSet(
     pairs: systems.flatMap((first, index) => systems.slice(index + 1).map((second) => testPair(name, first, second))),
     notes: [
       ...(note ? [`${name}: ${note}`] : []),
+      ...outputs.flatMap((system) =>
+        unicodeFormNotes(`${system.name} on ${name}`, system.translations.flat(), references.flat()),
+      ),
       ...leakNotes(testSet, outputs, unseen.length),
       ...outputs
         .filter(hasTwins)

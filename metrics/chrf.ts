@@ -1,6 +1,6 @@
 import type { Metric } from "./metric.ts";
 import { countMatches, countNgrams, wordNumbers } from "./ngrams.ts";
-import { splitWords } from "./tokenizers.ts";
+import { isSpace, splitWords } from "./tokenizers.ts";
 
 const MAX_ORDER = 6;
 /** How many times recall outweighs precision. */
@@ -19,21 +19,15 @@ export function chrf({ lowercase = false, wordOrder = 0 }: ChrfOptions = {}): Me
     settings: `case:${lowercase ? "lc" : "mixed"}|eff:yes|nc:${MAX_ORDER}|nw:${wordOrder}|space:no`,
     highest: 100,
     statistics(hypothesis, references) {
-      const numberOf = wordNumbers();
-      const symbolsOf = (text: string) => {
-        const words = splitWords(lowercase ? text.toLowerCase() : text);
-        return {
-          characters: codePoints(words.join("")),
-          words: wordOrder > 0 ? words.flatMap(splitOffPunctuation).map(numberOf) : [],
-        };
-      };
-      const offered = symbolsOf(hypothesis);
+      const cased = (text: string) => (lowercase ? text.toLowerCase() : text);
+      const characters = charactersOf(cased(hypothesis));
       return references
-        .map(symbolsOf)
-        .map(({ characters, words }) => [
-          ...compare(offered.characters, characters, MAX_ORDER),
-          ...compare(offered.words, words, wordOrder),
-        ])
+        .map((reference) => {
+          const statistics = compare(characters, charactersOf(cased(reference)), MAX_ORDER);
+          return wordOrder > 0
+            ? statistics.concat(compareWords(cased(hypothesis), cased(reference), wordOrder))
+            : statistics;
+        })
         .reduce((best, statistics) => (score(statistics) > score(best) ? statistics : best));
     },
     score,
@@ -49,22 +43,30 @@ function splitOffPunctuation(word: string): string[] {
   return ASCII_PUNCTUATION.test(word[0]!) ? [word[0]!, word.slice(1)] : [word];
 }
 
-function codePoints(text: string): number[] {
+function charactersOf(text: string): number[] {
   const points: number[] = [];
   for (let index = 0; index < text.length; index++) {
     const point = text.codePointAt(index)!;
     if (point > 0xffff) index++;
-    points.push(point);
+    if (!isSpace(point)) points.push(point);
   }
   return points;
 }
 
+function compareWords(hypothesis: string, reference: string, maxOrder: number): number[] {
+  const numberOf = wordNumbers();
+  const wordsOf = (text: string) => splitWords(text).flatMap(splitOffPunctuation).map(numberOf);
+  return compare(wordsOf(hypothesis), wordsOf(reference), maxOrder);
+}
+
 function compare(hypothesis: number[], reference: number[], maxOrder: number): number[] {
-  return countMatches(hypothesis, [reference], maxOrder).flatMap((matches, index) => {
+  const statistics: number[] = [];
+  countMatches(hypothesis, [reference], maxOrder).forEach((matches, index) => {
     const wanted = countNgrams(reference.length, index + 1);
     // An order that is too long for the reference does not count against the hypothesis.
-    return [wanted === 0 ? 0 : countNgrams(hypothesis.length, index + 1), wanted, matches];
+    statistics.push(wanted === 0 ? 0 : countNgrams(hypothesis.length, index + 1), wanted, matches);
   });
+  return statistics;
 }
 
 function score(summed: readonly number[]): number {

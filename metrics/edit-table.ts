@@ -4,6 +4,9 @@
 const HALF_BAND = 25;
 const UNREACHABLE = 1 << 28;
 
+/** Allocating costs as much as filling a short sentence's table, so each table takes over the last one's memory. */
+let cells = new Int32Array(0);
+
 export interface Alignment {
   wrongInHypothesis: boolean[];
   wrongInReference: boolean[];
@@ -41,7 +44,8 @@ export class EditTable {
       this.#origin.push(size - leftmost);
       size += end[Math.min(rows, row + 1)]! + 1 - leftmost;
     }
-    const cells = new Int32Array(3 * size).fill(UNREACHABLE);
+    if (cells.length < 3 * size) cells = new Int32Array(6 * size);
+    cells.fill(UNREACHABLE, 0, 3 * size);
     this.#fromStart = cells.subarray(0, size);
     this.#toEnd = cells.subarray(size, 2 * size);
     this.#trial = cells.subarray(2 * size);

@@ -1,48 +1,94 @@
 // N-grams are matched without building strings: an n-gram's number follows from its prefix's number and last symbol.
 
-const ABSENT = -1;
+const ABSENT = 0;
+/** The prefix of every single symbol. */
+const ROOT = 1;
 
-/** Numbers pairs of integers from 0 up. An open hash table, reused because a Map for each segment is far slower. */
-class PairNumbers {
-  #slots = new Int32Array(0); // prefix, symbol, number
-  #mask = 0;
-  size = 0;
+/** An open hash table of one hypothesis's n-grams. It is reused, because a Map for each segment is far slower. */
+class NgramCounter {
+  readonly #slots: Int32Array;
+  // By an n-gram's number.
+  readonly #prefixes: Int32Array;
+  readonly #symbols: Int32Array;
+  readonly #offered: Int32Array;
+  readonly #matched: Int32Array;
+  readonly #seen: Int32Array;
+  /** The n-gram at each start in the hypothesis, and then in each reference. */
+  readonly #ngrams: Int32Array;
+  #unusedBits = 0;
+  #size = 0;
 
-  reset(mostPairs: number): void {
-    const capacity = 2 ** (33 - Math.clz32(mostPairs));
-    if (this.#slots.length < 3 * capacity) this.#slots = new Int32Array(3 * capacity);
-    this.#slots.fill(ABSENT, 0, 3 * capacity);
-    this.#mask = capacity - 1;
-    this.size = 0;
+  readonly capacity: number;
+
+  constructor(capacity: number) {
+    this.capacity = capacity;
+    this.#slots = new Int32Array(4 * capacity);
+    this.#prefixes = new Int32Array(capacity);
+    this.#symbols = new Int32Array(capacity);
+    this.#offered = new Int32Array(capacity);
+    this.#matched = new Int32Array(capacity);
+    this.#seen = new Int32Array(capacity);
+    this.#ngrams = new Int32Array(capacity);
   }
 
-  add(prefix: number, symbol: number): number {
-    const slot = this.#slotOf(prefix, symbol);
-    if (this.#slots[slot] === ABSENT) {
-      this.#slots[slot] = prefix;
-      this.#slots[slot + 1] = symbol;
-      this.#slots[slot + 2] = this.size++;
+  reset(mostNgrams: number, starts: number): void {
+    this.#unusedBits = Math.clz32(mostNgrams | 1) - 1;
+    this.#slots.fill(ABSENT, 0, (-1 >>> this.#unusedBits) + 1);
+    this.#ngrams.fill(ROOT, 0, starts);
+    this.#matched[ROOT] = 1;
+    this.#size = ROOT + 1;
+  }
+
+  /** Adds a symbol to the hypothesis's n-gram at each start, but gives up on those that did not match. */
+  offer(symbols: number[], last: number): void {
+    const ngrams = this.#ngrams;
+    for (let start = 0; start + last < symbols.length; start++) {
+      const prefix = ngrams[start]!;
+      if (this.#matched[prefix] === 0) continue;
+      const symbol = symbols[start + last]!;
+      const slot = this.#slotOf(prefix, symbol);
+      let ngram = this.#slots[slot]!;
+      if (ngram === ABSENT) {
+        ngram = this.#slots[slot] = this.#size++;
+        this.#prefixes[ngram] = prefix;
+        this.#symbols[ngram] = symbol;
+        this.#offered[ngram] = this.#matched[ngram] = this.#seen[ngram] = 0;
+      }
+      ngrams[start] = ngram;
+      this.#offered[ngram]!++;
     }
-    return this.#slots[slot + 2]!;
   }
 
-  find(prefix: number, symbol: number): number {
-    return this.#slots[this.#slotOf(prefix, symbol) + 2]!;
+  /** Likewise for the reference that starts at `offset`. Returns the matches that earlier references did not have. */
+  match(symbols: number[], last: number, offset: number, isFirst: boolean): number {
+    const ngrams = this.#ngrams;
+    const matched = this.#matched;
+    const seen = this.#seen;
+    if (!isFirst) seen.fill(0, 0, this.#size);
+    let matches = 0;
+    for (let start = 0; start + last < symbols.length; start++) {
+      const prefix = ngrams[offset + start]!;
+      if (prefix === ABSENT) continue;
+      const ngram = this.#slots[this.#slotOf(prefix, symbols[start + last]!)]!;
+      ngrams[offset + start] = ngram;
+      if (ngram === ABSENT || ++seen[ngram]! <= matched[ngram]! || matched[ngram] === this.#offered[ngram]) continue;
+      matched[ngram]!++;
+      matches++;
+    }
+    return matches;
   }
 
   #slotOf(prefix: number, symbol: number): number {
-    const slots = this.#slots;
-    const hash = Math.imul(prefix, 0x9e3779b1) ^ Math.imul(symbol, 0x85ebca6b);
-    for (let index = hash ^ (hash >>> 15); ; index++) {
-      const slot = 3 * (index & this.#mask);
-      if (slots[slot] === ABSENT || (slots[slot] === prefix && slots[slot + 1] === symbol)) return slot;
+    const mask = -1 >>> this.#unusedBits;
+    let slot = (Math.imul(prefix, 0x9e3779b1) + Math.imul(symbol, 0x85ebca6b)) >>> this.#unusedBits;
+    for (; ; slot = (slot + 1) & mask) {
+      const ngram = this.#slots[slot]!;
+      if (ngram === ABSENT || (this.#prefixes[ngram] === prefix && this.#symbols[ngram] === symbol)) return slot;
     }
   }
 }
 
-const numbers = new PairNumbers();
-
-const zeros = (length: number): number[] => new Array(length).fill(0);
+let counter = new NgramCounter(1 << 14);
 
 export function countNgrams(length: number, order: number): number {
   return Math.max(0, length - order + 1);
@@ -50,33 +96,19 @@ export function countNgrams(length: number, order: number): number {
 
 /** For orders 1 to `maxOrder`, how many of the hypothesis's n-grams match, each at most as often as one reference has it. */
 export function countMatches(hypothesis: number[], references: number[][], maxOrder: number): number[] {
-  const matches = zeros(maxOrder);
-  const hypothesisNgrams = zeros(hypothesis.length);
-  const referenceNgrams = references.map(({ length }) => zeros(length));
-  const offered = zeros(hypothesis.length);
-  const matched = zeros(hypothesis.length);
-  const seen = zeros(hypothesis.length);
+  const mostNgrams = maxOrder * hypothesis.length;
+  const starts = references.reduce((sum, { length }) => sum + length, hypothesis.length);
+  const needed = Math.max(mostNgrams + ROOT + 1, starts);
+  if (counter.capacity < needed) counter = new NgramCounter(2 * needed);
+  counter.reset(mostNgrams, starts);
+  const matches: number[] = [];
   for (let last = 0; last < maxOrder; last++) {
-    numbers.reset(hypothesis.length);
-    offered.fill(0);
-    matched.fill(0);
-    for (let start = 0; start + last < hypothesis.length; start++) {
-      const ngram = numbers.add(hypothesisNgrams[start]!, hypothesis[start + last]!);
-      hypothesisNgrams[start] = ngram;
-      offered[ngram]!++;
+    counter.offer(hypothesis, last);
+    let count = 0;
+    for (let index = 0, offset = hypothesis.length; index < references.length; offset += references[index++]!.length) {
+      count += counter.match(references[index]!, last, offset, index === 0);
     }
-    references.forEach((reference, index) => {
-      const ngrams = referenceNgrams[index]!;
-      seen.fill(0);
-      for (let start = 0; start + last < reference.length; start++) {
-        if (ngrams[start] === ABSENT) continue;
-        const ngram = numbers.find(ngrams[start]!, reference[start + last]!);
-        ngrams[start] = ngram;
-        if (ngram === ABSENT || ++seen[ngram]! <= matched[ngram]! || matched[ngram] === offered[ngram]) continue;
-        matched[ngram]!++;
-        matches[last]!++;
-      }
-    });
+    matches.push(count);
   }
   return matches;
 }

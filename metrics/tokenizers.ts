@@ -1,17 +1,24 @@
 // The tokenisers of BLEU and TER. Scores are comparable only if these agree with sacreBLEU's in every quirk.
 
 /** White space as Python has it: unlike `\s`, with U+001C to U+001F and U+0085, and without U+FEFF. */
-const SPACE = String.raw`\p{White_Space}\x1c-\x1f`;
-const IS_SPACE = new RegExp(`[${SPACE}]`, "u");
-const WORDS = new RegExp(`[^${SPACE}]+`, "gu");
+const SPACES = new Uint8Array(0x3001).fill(1, 0x09, 0x0e).fill(1, 0x1c, 0x21).fill(1, 0x2000, 0x200b);
+for (const code of [0x85, 0xa0, 0x1680, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000]) SPACES[code] = 1;
+
+export const isSpace = (code: number) => code < SPACES.length && SPACES[code] === 1;
 
 export function splitWords(text: string): string[] {
-  return text.match(WORDS) ?? [];
+  const words: string[] = [];
+  for (let start = 0, end = 0; end <= text.length; end++) {
+    if (end < text.length && !isSpace(text.charCodeAt(end))) continue;
+    if (end > start) words.push(text.slice(start, end));
+    start = end + 1;
+  }
+  return words;
 }
 
 export function trimEnd(text: string): string {
   let end = text.length;
-  while (end > 0 && IS_SPACE.test(text[end - 1]!)) end--;
+  while (end > 0 && isSpace(text.charCodeAt(end - 1))) end--;
   return text.slice(0, end);
 }
 

@@ -8,7 +8,8 @@ import { installPeer, kunar, run } from "../programs.ts";
 import { sampleText, writeLines } from "../sample-text.ts";
 
 const SACREBLEU = { name: "sacrebleu", conda: [], pip: [["sacrebleu==2.6.0"]] };
-const GENERATED_LINES = 3000;
+/** The size of the Gawarbati study's largest test set. */
+const GENERATED_LINES = 8000;
 
 /** A fair translation: a quarter of the words wrong, a few lost or added, and one phrase out of place. */
 function generate(folder: string): string {
@@ -65,7 +66,7 @@ const benchmark: Benchmark = async ({ folder, data, report }) => {
 
   return [
     await race("score BLEU and chrF", ["bleu", "chrf"], 5),
-    await race("score with TER", ["bleu", "chrf", "ter"], 2),
+    await race("score with TER", ["bleu", "chrf", "ter"], data ? 1 : 3),
   ];
 };
 

@@ -42,6 +42,13 @@ test("without a language, the references' script chooses the tokeniser", async (
   expect(stderr).toContain("Tibetan script");
 });
 
+test("accents in another Unicode form are scored as they are, with a warning", async () => {
+  const files = { nfc: "un été\n", nfd: "un été\n".normalize("NFD") };
+  const { stdout, stderr } = await score(files, "nfc nfd --ref nfc --json");
+  expect(JSON.parse(stdout).map(({ ter }) => ter)).toEqual([0, 50]);
+  expect(stderr).toMatch(/^nfd and the references differ .* Save the translations in NFC\.\n$/);
+});
+
 test.each([
   ["short --ref ref", "short has 1 line, but ref has 2 lines. Every file needs"],
   ["hyp --ref ref --ref padded", "blank lines at the end of padded"],
