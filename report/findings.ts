@@ -22,7 +22,7 @@ export interface Finding {
 }
 
 /** Both must fail, because BLEU runs low for long words, and chrF for Chinese. */
-export const tooLow = { bleu: 15, chrf: 40 };
+const tooLow = { bleu: 15, chrf: 40 };
 
 const namesListed = 6;
 
@@ -43,7 +43,7 @@ function listOf(items: Phrase[]): Phrase {
 
 const nameOf = ({ system }: { system: string }): Phrase => [{ name: system }];
 
-export const isSignificant = (result: Result, a: SystemResult, b: SystemResult) =>
+const isSignificant = (result: Result, a: SystemResult, b: SystemResult) =>
   pValues(result, a, b).chrf < significanceLevel;
 
 /** What is wrong with the run as a whole. */
@@ -122,22 +122,25 @@ function lowQuality({ systems }: Result): Finding[] {
   return [
     {
       kind: "low-quality",
-      headline: say`Quality is too low for use in ${who}.`,
+      headline: say`The quality of ${who} is too low for use.`,
       detail: say`The rule of thumb: BLEU under ${tooLow.bleu} and chrF under ${tooLow.chrf}. At that level, do not rely on a translation even for its gist.`,
     },
   ];
 }
 
-/** Each child meets the best model that learnt from the same corpus without a parent. */
-function transfer(result: Result): Finding[] {
+/** Each child, with the best model that learnt from the same corpus and nothing else. */
+function transferMatches(result: Result) {
   const systems = ranked(result.systems);
-  const matches = systems.flatMap((child) => {
+  const unaided = systems.filter(({ lineage }) => lineage && lineage.parent === undefined && !lineage.mixed);
+  return systems.flatMap((child) => {
     if (child.lineage?.parent === undefined) return [];
-    const alone = systems.find(
-      ({ lineage }) => lineage?.corpus === child.lineage!.corpus && lineage.parent === undefined,
-    );
+    const alone = unaided.find(({ lineage }) => lineage!.corpus === child.lineage!.corpus);
     return alone ? [{ child, alone }] : [];
   });
+}
+
+function transfer(result: Result): Finding[] {
+  const matches = transferMatches(result);
   const helped = matches.filter(({ child, alone }) => child.chrf > alone.chrf && isSignificant(result, child, alone));
   const findings = matches
     .filter((match) => !helped.includes(match))
@@ -162,12 +165,14 @@ function transfer(result: Result): Finding[] {
   return [...findings, { kind: "transfer", headline: say`Transfer helped.`, detail }];
 }
 
-/** But for the top two, which `leader` has spoken of. */
+/** But for the top two and the matches of transfer, which have findings of their own. */
 function ties(result: Result): Finding[] {
   const systems = ranked(result.systems);
+  const matches = transferMatches(result);
   const tied = systems
     .flatMap((a, index) => systems.slice(index + 1).map((b) => [a, b] as const))
     .slice(1)
+    .filter((pair) => !matches.some(({ child, alone }) => pair.includes(child) && pair.includes(alone)))
     .filter(([a, b]) => !isSignificant(result, a, b))
     .map(([a, b]) => say`${nameOf(a)} from ${nameOf(b)} (${formatP(pValues(result, a, b).chrf)})`);
   if (tied.length === 0) return [];

@@ -20,10 +20,12 @@ export function describeTestSet({ testSet, systems }: Result): string {
 export const signaturesOf = ({ systems: [first] }: Result) =>
   first ? metricKeys.map((metric) => `${metricNames[metric]} ${first.signatures[metric]}`) : [];
 
-function captionOf(result: Result): string {
-  const seeds = result.systems.some(({ seeds }) => seeds) ? " After ± is the standard deviation over seeds." : "";
-  return `Scores on ${result.title} (${describeTestSet(result)}), with 95% intervals. Lower TER is better.${seeds}`;
-}
+export const describeSpread = ({ systems }: Result) =>
+  systems.some(({ seeds }) => seeds) ? "After ± is the standard deviation over seeds." : "";
+
+const captionOf = (result: Result) =>
+  `Scores on ${result.title} (${describeTestSet(result)}), with 95% intervals. ` +
+  `Lower TER is better. ${describeSpread(result)}`.trimEnd();
 
 interface Notation {
   bold(text: string): Markup;

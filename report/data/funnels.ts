@@ -54,7 +54,7 @@ export async function gatherFunnels(record: RunRecord): Promise<Funnel[]> {
     funnel.push(stage);
     places.set(step.name, { funnel, lastStage: step.name });
   }
-  return funnels;
+  return funnels.filter(([source]) => source!.kept > 0);
 }
 
 async function stageOf({ store }: RunRecord, step: PlanStep, artifact: Artifact, after?: string): Promise<Stage> {

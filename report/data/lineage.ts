@@ -6,6 +6,8 @@ export interface Lineage {
   parent?: string;
   /** Equal for models that learnt from the same rows, however those were spelt. */
   corpus: string;
+  /** Whether other corpora were mixed in. */
+  mixed: boolean;
 }
 
 const producerOf = (plan: Plan, ref?: OutputRef) => ref && plan.steps.find(({ name }) => name === ref.step);
@@ -24,6 +26,7 @@ export function lineageOf(plan: Plan, training: PlanStep): Lineage {
   return {
     parent: producerOf(plan, training.inputs.model?.[0])?.inputs.parent?.[0]?.step,
     corpus: identifyCorpus(plan, encoding.inputs.corpus![0]!),
+    mixed: training.inputs.tokens!.length > 1,
   };
 }
 

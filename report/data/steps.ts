@@ -26,7 +26,7 @@ interface Work {
   threads: number;
 }
 
-export interface StepData extends Pick<StepState, "name" | "label" | "kind" | "status" | "key" | "summary" | "error"> {
+export interface StepData extends Omit<StepState, "cached" | "artifact" | "started" | "ended" | "pid"> {
   needs: string[];
   options: Record<string, string>;
   /** That of its kind, when it was computed. */
@@ -45,7 +45,7 @@ export function gatherSteps(record: RunRecord): StepData[] {
   const ownWork = workByStep(id, events);
   const earlierWork = findEarlierWork(record, ownWork);
   return plan.steps.map((step) => {
-    const { name, label, kind, status, key, summary, error, artifact: digest } = states.get(step.name)!;
+    const { name, label, kind, status, key, summary, error, progress, artifact: digest } = states.get(step.name)!;
     const artifact = artifacts.get(name);
     const { files = [] } = step;
     return {
@@ -56,6 +56,7 @@ export function gatherSteps(record: RunRecord): StepData[] {
       key,
       summary: summary && redactText(store, summary),
       error: error && redactText(store, error),
+      progress,
       needs: dependenciesOf(step),
       options: describeSettings(store, step.options),
       version: artifact?.recipe.version,

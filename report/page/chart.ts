@@ -32,6 +32,7 @@ export interface LineChart {
   marked: Point;
 }
 
+const mostDots = 20;
 const frame = { width: 300, height: 132, left: 32, right: 286, top: 8, bottom: 112 };
 
 export function lineChart({ description, lines, marked }: LineChart) {
@@ -40,8 +41,12 @@ export function lineChart({ description, lines, marked }: LineChart) {
   const [across, up] = [axisFor([0, ...all.map(([x]) => x)], 5), axisFor(all.map(([, y]) => y))];
   const xOf = (x: number) => (frame.left + across.shareOf(x) * (frame.right - frame.left)).toFixed(1);
   const yOf = (y: number) => (frame.bottom - up.shareOf(y) * (frame.bottom - frame.top)).toFixed(1);
-  // The closing "h0" makes a lone point visible.
-  const pathOf = (points: Point[]) => `M${points.map(([x, y]) => `${xOf(x)} ${yOf(y)}`).join("L")}h0`;
+  const trace = (kind: string, points: Point[]) => [
+    points.length > 1 &&
+      html`<path class="line ${kind}" d="M${points.map(([x, y]) => `${xOf(x)} ${yOf(y)}`).join("L")}"/>`,
+    points.length <= mostDots &&
+      points.map(([x, y]) => html`<circle class="dot ${kind}" cx="${xOf(x)}" cy="${yOf(y)}" r="2.2"/>`),
+  ];
   return html`<svg class="chart" viewBox="0 0 ${frame.width} ${frame.height}" role="img" aria-label="${description}">
     ${up.ticks.map(
       (tick) => html`<path class="grid" d="M${frame.left} ${yOf(tick)}H${frame.right}"/>
@@ -50,9 +55,7 @@ export function lineChart({ description, lines, marked }: LineChart) {
     ${across.ticks.map(
       (tick) => html`<text x="${xOf(tick)}" y="${frame.height - 4}" text-anchor="middle">${tickLabel(tick)}</text>`,
     )}
-    ${lines
-      .map(({ kind, points }) => ({ kind, points: drawable(points) }))
-      .map(({ kind, points }) => points.length > 0 && html`<path class="line ${kind}" d="${pathOf(points)}"/>`)}
+    ${lines.map(({ kind, points }) => trace(kind, drawable(points)))}
     ${drawable([marked]).map(
       ([x, y]) => html`<path class="marker" d="M${xOf(x)} ${frame.top}V${frame.bottom}"/>
         <circle class="chosen" cx="${xOf(x)}" cy="${yOf(y)}" r="4"/>`,

@@ -3,7 +3,10 @@ import { type Finding, type Phrase, resultFindings, runFindings } from "../findi
 import { html } from "../markup.ts";
 import { named, notesOn, perResult } from "./parts.ts";
 
-const words = (phrase: Phrase) => phrase.map((part) => (typeof part === "string" ? part : named(part.name)));
+const keepTogether = (text: string) => text.replace(/\bp ([=<]) /g, "p\u00a0$1\u00a0");
+
+const words = (phrase: Phrase) =>
+  phrase.map((part) => (typeof part === "string" ? keepTogether(part) : named(part.name)));
 
 const findingList = (findings: Finding[]) =>
   findings.length > 0 &&

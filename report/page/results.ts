@@ -2,7 +2,7 @@ import { type MetricKey, metricKeys, metricNames, significanceLevel } from "../.
 import type { Result, SystemResult } from "../data/results.ts";
 import { formatInterval, formatP, formatScore } from "../format.ts";
 import { html, type Markup } from "../markup.ts";
-import { isBest, latexTable, markdownTable, signaturesOf } from "../score-tables.ts";
+import { describeSpread, isBest, latexTable, markdownTable, signaturesOf } from "../score-tables.ts";
 import { axisFor } from "./chart.ts";
 import { named, notesOn, percent, perResult } from "./parts.ts";
 
@@ -21,7 +21,7 @@ function scoreCell(result: Result, scores: SystemResult, metric: MetricKey) {
   const at = (value: number) => percent(axis.shareOf(value));
   const [low, high] = scores.intervals[metric];
   return html`<td class="score ${isBest(result, scores, metric) && "best"}">
-    <b>${formatScore(scores[metric])}</b>${scores.seeds && html` <small>± ${formatScore(scores.seeds.spread[metric])}</small>`}
+    <b>${formatScore(scores[metric])}</b>${scores.seeds && html` <small class="spread">± ${formatScore(scores.seeds.spread[metric])}</small>`}
     <small class="range">${formatInterval([low, high])}</small>
     <svg class="interval" aria-hidden="true"><line class="track" x2="100%" y1="6" y2="6"/>
       <line x1="${at(low)}" x2="${at(high)}" y1="6" y2="6"/><circle cx="${at(scores[metric])}" cy="6" r="3.5"/></svg></td>`;
@@ -30,7 +30,7 @@ function scoreCell(result: Result, scores: SystemResult, metric: MetricKey) {
 function systemHeader({ system, seeds, lineage }: SystemResult) {
   return html`<th scope="row">${named(system)}
     ${lineage?.parent !== undefined && html`<small>from ${named(lineage.parent)}</small>`}
-    ${seeds && html`<small>mean of ${seeds.scores.length} seeds ± standard deviation</small>`}</th>`;
+    ${seeds && html`<small>mean of ${seeds.scores.length} seeds</small>`}</th>`;
 }
 
 const scoreTable = (result: Result) =>
@@ -40,8 +40,8 @@ const scoreTable = (result: Result) =>
       (scores) =>
         html`<tr>${systemHeader(scores)}${metricKeys.map((metric) => scoreCell(result, scores, metric))}</tr>`,
     )}${result.notRun.map(
-      ({ system, reason }) => html`<tr><th scope="row">${named(system)}</th>
-        <td class="quiet" colspan="${metricKeys.length}">Not run: ${reason}</td></tr>`,
+      ({ system }) => html`<tr><th scope="row">${named(system)}</th>
+        <td class="quiet" colspan="${metricKeys.length}">not run</td></tr>`,
     )}</tbody></table></div>`;
 
 const signed = (value: number) => `${value < 0 ? "−" : "+"}${formatScore(Math.abs(value))}`;
@@ -73,7 +73,7 @@ const toCopy = (title: string, source: Markup) =>
 export const resultsSection = (results: Result[]) =>
   perResult(results, (result) => [
     scoreTable(result),
-    html`<p class="caption">Ranges are 95% bootstrap intervals, drawn on one scale in each column.</p>`,
+    html`<p class="caption">Ranges are 95% intervals, drawn on one scale in each column. ${describeSpread(result)}</p>`,
     notesOn(result),
     pairTable(result),
     toCopy("Markdown", markdownTable(result)),

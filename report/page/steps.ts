@@ -1,4 +1,4 @@
-import { countOf } from "../../datasets/counts.ts";
+import { countOf, formatCount } from "../../datasets/counts.ts";
 import type { StepData } from "../data/steps.ts";
 import { duration } from "../format.ts";
 import { html } from "../markup.ts";
@@ -12,10 +12,13 @@ function timeOf({ status, work }: StepData): string {
   return work ? duration(work.seconds) : "cached";
 }
 
+const outcomeOf = ({ error, summary, progress }: StepData) =>
+  error ?? summary ?? (progress && `${formatCount(progress.done)} ${progress.unit} so far`);
+
 function stepEntry(step: StepData, run: string) {
   const { work, files, fileCount } = step;
   return html`<details class="step ${step.status}" id="${anchorOf(step.name)}">
-    <summary><b>${named(step.label)}</b><span class="outcome">${step.error ?? step.summary}</span>
+    <summary><b>${named(step.label)}</b><span class="outcome">${outcomeOf(step)}</span>
       <span class="time">${timeOf(step)}</span></summary>
     ${definitions([
       ["name", named(step.name)],

@@ -50,6 +50,7 @@ section { margin-top: 3.5rem; }
 section:first-child { margin-top: 2.5rem; }
 section, .step { scroll-margin-top: 4rem; }
 footer { margin-top: 3.5rem; padding: 1.2rem 0 2.5rem; border-top: 1px solid var(--rule); }
+.lead code { display: inline-block; }
 .lead { max-width: 46rem; margin-bottom: 1rem; }
 .caption { margin: 0.6rem 0 1rem; }
 .card { background: var(--card); border: 1px solid var(--rule); border-radius: 10px; padding: 1rem 1.15rem; }
@@ -121,6 +122,7 @@ tr > * + * { padding-left: clamp(0.6rem, 3vw, 2rem); }
 .chart { display: block; width: 100%; margin-top: 0.2rem; overflow: visible; }
 .grid { stroke: var(--rule); }
 .line { fill: none; stroke: var(--tone); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
+.dot { fill: var(--tone); }
 .marker { stroke: var(--caution); stroke-dasharray: 2 3; }
 circle.chosen { fill: var(--caution); stroke: var(--card); stroke-width: 1.5; }
 figcaption { margin-top: 0.6rem; }
@@ -167,7 +169,7 @@ figcaption { margin-top: 0.6rem; }
   .scores { font-size: 0.875rem; }
   .scores thead th:first-child { width: 28%; }
   .scores small { font-size: 0.7rem; }
-  .range, thead small { display: block; margin: 0; }
+  .range, .spread, thead small { display: block; margin: 0; }
   .step summary { grid-template-columns: 0.5rem 1fr auto; }
   .outcome { grid-area: 2 / 2 / auto / -1; }
 }
