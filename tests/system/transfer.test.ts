@@ -38,7 +38,7 @@ test("a run reports its steps and scores", async () => {
   expect(stepOf(first, "parent")).toMatchObject({ kind: "train", status: "completed", cached: false });
   expect(stepOf(first, "parent").artifact).toMatch(/^[0-9a-f]{64}$/);
   expect((await project.kunar("status")).stdout).toMatch(
-    /train parent +done.*BLEU +chrF\nchild +urdu.*A toy\..*reference/s,
+    /train parent +done.*BLEU +chrF +TER\nchild +urdu.*A toy\..*reference/s,
   );
 });
 
