@@ -17,6 +17,8 @@ export interface StepReply {
   shards?: number;
   /** The first shard of each round after the first. */
   roundStarts?: number[];
+  /** Of the machine that answered. */
+  cores?: number;
 }
 
 export interface Job extends StepRequest {

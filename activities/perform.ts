@@ -1,5 +1,6 @@
 // The compute process's half of the wrapper: gives a step its context, runs it and publishes what it made.
 import { existsSync, mkdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../plan/errors.ts";
 import { type StepKind, stepKinds } from "../plan/kinds.ts";
@@ -50,7 +51,7 @@ export async function performJob(
   const rounds = [await step.countShards(context)].flat();
   const ends = rounds.map((_, round) => rounds.slice(0, round + 1).reduce((sum, shards) => sum + shards));
   const shards = ends.pop()!;
-  if (Math.max(...rounds) > 1) return ends.length > 0 ? { shards, roundStarts: ends } : { shards };
+  if (Math.max(...rounds) > 1) return { shards, roundStarts: ends, cores: availableParallelism() };
   const folders = Array.from({ length: shards }, (_, shard) => madeFolder(job.folder, `shard-${shard}`));
   for (const [shard, folder] of folders.entries()) await step.runShard(context, shard, folder, folders.slice(0, shard));
   return publish(await step.finish(context, folders));

@@ -73,12 +73,12 @@ export async function experiment({ run, steps }: ExperimentInput): Promise<void>
 
 async function runStep(run: string, { name, label, kind }: StepOutline): Promise<void> {
   const step = { name, label, kind };
-  const { shards, roundStarts } = await callStep(step, { run, step: name });
+  const { shards, ...layout } = await callStep(step, { run, step: name });
   if (shards === undefined) return;
   // The run id keeps it apart from the child of a workflow that this one replaced, which may not have closed yet.
   const { workflowId, runId } = workflowInfo();
   await executeChild(shardedStep, {
-    args: [{ run, step, shards, roundStarts }],
+    args: [{ run, step, shards, ...layout }],
     workflowId: `${workflowId}/${name}/${runId.slice(-8)}`,
     staticSummary: label,
   });

@@ -7,16 +7,20 @@ export interface ShardsInput {
   step: StepOutline;
   shards: number;
   roundStarts?: number[];
+  cores?: number;
   first?: number;
 }
 
-const shardsAtOnce = 64;
+/** A shard that waits for a core still heartbeats, and 64 of them cost a seventh of a core. */
+const shardsPerCore = 4;
+const mostShardsAtOnce = 64;
 /** Keeps a history well inside Temporal's limit on events. */
 const shardsPerHistory = 1000;
 
 /** Runs every shard of one step, round by round, then joins them. */
 export async function shardedStep(input: ShardsInput): Promise<void> {
-  const { run, step, shards, roundStarts = [], first = 0 } = input;
+  const { run, step, shards, roundStarts = [], cores = 1, first = 0 } = input;
+  const shardsAtOnce = Math.min(mostShardsAtOnce, shardsPerCore * cores);
   const request = { run, step: step.name, shards };
   const end = Math.min(shards, first + shardsPerHistory);
   for (let next = first; next < end; ) {

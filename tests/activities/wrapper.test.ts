@@ -136,7 +136,7 @@ test.each([
 test("a finished shard is not run again, and none may be missing", async () => {
   const ran = [];
   const { attempt, model, store } = await harness(shardedStep(3, ran));
-  expect(await attempt()).toEqual({ reply: { shards: 3 } });
+  expect(await attempt()).toMatchObject({ reply: { shards: 3 } });
   for (const shard of [2, 0, 2]) await attempt({ shards: 3, shard });
   expect((await attempt({ shards: 3 })).final).toBe(true);
   await attempt({ shards: 3, shard: 1 });
