@@ -9,7 +9,7 @@ import { growDiagFinalAnd, type Link } from "./symmetrize.ts";
 export const longestSentence = 500;
 
 const nullPrior = 0.08;
-const tensions = { first: 4, least: 0, most: 14 };
+const greatestTension = 14;
 /** Links that each word is taken to have with unseen words, so that a rare word's few links are not certain. */
 const unseenLinks = 0.1;
 /** Keeps every sum positive. */
@@ -82,8 +82,8 @@ export interface AlignerOptions {
 const fits = ({ length }: Int32Array) => length > 0 && length <= longestSentence;
 
 export class WordAligner {
-  /** How strongly links keep to the diagonal. It is learnt, and low for languages of unlike word order. */
-  tension = tensions.first;
+  /** How strongly links keep to the diagonal. It is learnt from 0: a higher start misleads where word orders differ. */
+  tension = 0;
   private readonly table = new PairTable();
   private readonly source: Side;
   private readonly target: Side;
@@ -140,7 +140,7 @@ export class WordAligner {
     return growDiagFinalAnd(targetOf, sourceOf);
   }
 
-  /** Scores each link as the origin of its source word, and of its target word. At first only position counts. */
+  /** Scores each link as the origin of its source word, and of its target word. At first all are alike. */
   private score(sourceWords: Int32Array, targetWords: Int32Array, isFirstPass: boolean): void {
     const { table, source, target, slots, sourceScores, targetScores } = this;
     source.begin(sourceWords, this.tension);
@@ -204,7 +204,7 @@ export class WordAligner {
     this.target.finishPass();
     // One step of Newton's method. Sentences of one word say nothing about order.
     const step = this.curvature > 1e-6 ? this.slope / this.curvature : 0;
-    this.tension = Math.min(Math.max(this.tension + step, tensions.least), tensions.most);
+    this.tension = Math.min(Math.max(this.tension + step, 0), greatestTension);
     this.slope = 0;
     this.curvature = 0;
   }
