@@ -8,12 +8,15 @@ import { Learner } from "../model/learner.ts";
 import { describeHardware, placementFor } from "../model/placement.ts";
 import { loadDescription, loadWeights, saveDescription, shapeOfModel } from "../model/saved-model.ts";
 import { loadOptimizer, saveOptimizer, saveWeights } from "../model/snapshot.ts";
-import { listBlocks } from "../model/token-files.ts";
+import { countExamples, listBlocks } from "../model/token-files.ts";
 import { runTraining, type TrainingEvent } from "../model/trainer.ts";
 import { type DevScores, scoreOnDev } from "../model/validation.ts";
 import { architectureSchema } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
 import type { Sides } from "../plan/handles.ts";
+import { sizedDefaults } from "../plan/sizing.ts";
+import { trainingSchema } from "../plan/training.ts";
+import { shapeOf } from "../tensor/host.ts";
 import { compilePipeline } from "../text/pipeline.ts";
 import { loadVocabulary } from "../text/subwords/vocabulary.ts";
 import type { Step } from "./step.ts";
@@ -29,17 +32,14 @@ const curveColumns: Record<keyof Validation, Columns[string]> = {
 };
 
 export const trainStep: Step<"train"> = {
-  async run({ options, input, inputs, output, device, threads, checkpoints, signal, progress, record }) {
+  async run({ options: given, input, inputs, output, device, threads, checkpoints, signal, progress, record }) {
     const [[parent], [parentOptimizer]] = [inputs("model"), inputs("optimizer")];
+    const stored = await Promise.all(inputs("tokens").map(listBlocks));
+    const options = { ...sizedDefaults(await countExamples(stored[0]!), parent !== undefined), ...given };
     const architecture = parent ? loadDescription(parent).architecture : architectureSchema.strip().parse(options);
     const vocabulary = loadVocabulary(input("vocabulary"));
     const description = { architecture, sides: options.sides, vocabulary };
-    const corpora = await Promise.all(
-      inputs("tokens").map(async (folder, index) => ({
-        blocks: await listBlocks(folder),
-        weight: options.weights[index]!,
-      })),
-    );
+    const corpora = stored.map((blocks, index) => ({ blocks, weight: options.weights[index]! }));
     const dev = await readDev(input("dev"), options.sides);
     const placement = placementFor(device, options.precision);
     const hardware = describeHardware(placement, threads);
@@ -68,7 +68,9 @@ export const trainStep: Step<"train"> = {
       await writeTable(join(output("curve"), "curve.parquet"), curveColumns, validations);
       const ending = converged ? "converged" : "step limit";
       const text = `best at update ${best.update} of ${updates} (${ending}): dev ${describeScores(best)}`;
-      return { text, updates, converged, best, hardware, tokensPerSecond };
+      const settings = { ...architecture, ...trainingSchema.strip().parse(options) };
+      const parameters = shapeOf(learner.weights.master.flat)[0];
+      return { text, updates, converged, best, hardware, tokensPerSecond, parameters, settings };
     } finally {
       learner.free();
     }

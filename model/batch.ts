@@ -20,8 +20,8 @@ export interface TextPair {
 
 export function encodePair(vocabulary: Vocabulary, { source, target }: TextPair): Example {
   return {
-    source: Int32Array.from(vocabulary.source.encode(source.trim())),
-    target: Int32Array.from(vocabulary.target.encode(target.trim())),
+    source: new Int32Array(vocabulary.source.encode(source.trim())),
+    target: new Int32Array(vocabulary.target.encode(target.trim())),
   };
 }
 

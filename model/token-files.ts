@@ -94,3 +94,12 @@ async function withReader<Result>(path: string, read: (reader: AsyncRecordBatchF
     await file.close();
   }
 }
+
+/** Every block is full but the last of each file. */
+export async function countExamples(blocks: readonly Block[]): Promise<number> {
+  let count = 0;
+  for (const [index, block] of blocks.entries()) {
+    count += blocks[index + 1]?.path === block.path ? BLOCK_ROWS : (await readBlock(block)).length;
+  }
+  return count;
+}

@@ -18,8 +18,8 @@ export type Architecture = z.output<typeof architectureSchema>;
 
 export const architectureOptions = architectureSchema.keyof().options;
 
-export function checkFitsParent(asked: Partial<Architecture>, parent: Architecture, where?: string): void {
-  const option = architectureOptions.find((name) => asked[name] !== undefined && asked[name] !== parent[name]);
+export function checkFitsParent(asked: Partial<Architecture>, parent: Partial<Architecture>, where?: string): void {
+  const option = architectureOptions.find((name) => (asked[name] ?? parent[name]) !== (parent[name] ?? asked[name]));
   if (option === undefined) return;
   throw new UserError(
     `${where ? `${where}: ` : ""}"${option}" is ${asked[option]}, but its parent has ${parent[option]}. ` +

@@ -52,7 +52,7 @@ export interface Model {
   seen: OutputRef[];
   /** What it writes. This and `planned` are absent for a saved model, whose files are not read while planning. */
   target?: Side;
-  planned?: { architecture: Architecture; vocabulary: OutputRef };
+  planned?: { architecture: Partial<Architecture>; vocabulary: OutputRef };
 }
 
 export interface Translations {

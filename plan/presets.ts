@@ -1,19 +1,32 @@
+import { plain } from "./sizing.ts";
 import type { TrainSettings } from "./steps/train.ts";
 
-/** Options to spread into `train`. */
+/** Options to spread into `train`. A preset leaves nothing to be sized from the data. */
 export const presets = {
   /** Learns a toy task in about a minute on a laptop. */
-  tiny: { layers: 2, width: 128, heads: 4, feedForward: 512, batchTokens: 1024, learningRate: 0.003, warmup: 100 },
+  tiny: {
+    ...plain,
+    layers: 2,
+    width: 128,
+    heads: 4,
+    feedForward: 512,
+    batchTokens: 1024,
+    learningRate: 0.003,
+    warmup: 100,
+  },
 
   /** For tens of thousands of pairs on a CPU. */
-  small: { layers: 3, width: 256, heads: 4, feedForward: 1024, learningRate: 0.002, warmup: 400 },
+  small: { ...plain, layers: 3, width: 256, heads: 4, feedForward: 1024, learningRate: 0.002 },
 
   /** Transformer-base (Vaswani et al. 2017) with OpenNMT's settings for one GPU. */
   base: {
+    ...plain,
     layers: 6,
     width: 512,
     heads: 8,
     feedForward: 2048,
+    attentionDropout: 0.1,
+    activationDropout: 0.1,
     batchTokens: 4096,
     accumulate: 8,
     schedule: "noam",

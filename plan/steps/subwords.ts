@@ -13,7 +13,7 @@ const tagSchema = z
 const FIXED_PIECES = 260;
 
 export const subwordsSchema = z.strictObject({
-  size: countSchema.min(300).default(4000).describe("The most pieces; a small text may give fewer"),
+  size: countSchema.min(300).default(8000).describe("The most pieces; a small text may give fewer"),
   shared: z.boolean().default(true).describe("One vocabulary for both sides, or one of this size for each"),
   balance: z.boolean().default(false).describe("Give every corpus the same weight, whatever its size"),
   tags: z.array(tagSchema).optional().describe('Strings that are always one piece, such as "<2de>"'),

@@ -15,6 +15,7 @@ import {
 } from "../handles.ts";
 import { countSchema, parseName, parseOptions } from "../options.ts";
 import type { OutputRef } from "../plan.ts";
+import { type SizedOption, sizedOptions } from "../sizing.ts";
 import { type Training, trainingSchema } from "../training.ts";
 import { subwords } from "./subwords.ts";
 
@@ -58,7 +59,8 @@ export interface InitializeOptions {
   inherit: boolean;
 }
 
-export interface TrainOptions extends Training, Partial<Architecture> {
+/** What is absent is sized from the data, or comes from the parent. */
+export interface TrainOptions extends Omit<Training, SizedOption>, Partial<Pick<Training, SizedOption> & Architecture> {
   sides: Sides;
   /** One for each input of `tokens`. */
   weights: number[];
@@ -71,8 +73,13 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
   const settings = parseOptions(where, trainSchema, options);
   const { from: parent, inherit, maxLength, mix } = settings;
   const corpora = [corpus, ...mix.map((other) => trainingPart(other.data))];
-  const own = architectureSchema.strip().parse(settings);
-  const training = trainingSchema.strip().parse(settings);
+  // Once one size is given, the others must not change under it with the data.
+  const isShaped = architectureOptions.some((option) => option !== "tiedEmbeddings" && options[option] !== undefined);
+  const own: Partial<Architecture> = isShaped
+    ? architectureSchema.strip().parse(settings)
+    : { tiedEmbeddings: settings.tiedEmbeddings };
+  const training: Omit<TrainOptions, "sides" | "weights"> = trainingSchema.strip().parse(settings);
+  for (const option of sizedOptions) if (options[option] === undefined) delete training[option];
   if (training.schedule === "noam" && options.learningRate === undefined) training.learningRate = 2;
   if (new Set(training.freeze).size === 3) throw new UserError(`${where}: "freeze" leaves nothing to train.`);
 
@@ -88,8 +95,8 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     initial = { model: [output("model")], optimizer: inherit ? [output("optimizer")] : [] };
   } else {
     if (inherit) throw new UserError(`${where}: "inherit" needs a parent. Name one with "from".`);
-    if (own.width % own.heads !== 0) {
-      throw new UserError(`${where}: "heads" (${own.heads}) must divide "width" (${own.width}).`);
+    if (settings.width % settings.heads !== 0) {
+      throw new UserError(`${where}: "heads" (${settings.heads}) must divide "width" (${settings.width}).`);
     }
     vocabulary = (settings.vocabulary ?? subwords(corpora)).ref;
   }

@@ -1,0 +1,86 @@
+// The study's two configurations and Kunar's own recipe, at each scale.
+import { presets, type TrainSettings } from "kunar";
+
+export interface Transfer {
+  /** The size of the vocabulary that parent and child share. */
+  pieces: number;
+  parent: TrainSettings;
+  child: TrainSettings;
+}
+
+export interface Configuration extends Transfer {
+  /** The child without a parent has a vocabulary of this size for each side. */
+  piecesAlone: number;
+  alone: TrainSettings;
+}
+
+interface Scale {
+  standard: Configuration;
+  optimized: Configuration;
+  /** What it leaves open is sized from the data. */
+  kunar: Transfer;
+}
+
+/** After Araabi and Monz (2020). */
+const optimizations = { heads: 2, labelSmoothing: 0.6, subwordDropout: { target: 0.1 } };
+
+/** Appendix B. It lists no reset of the optimiser, so the child inherits its parent's. */
+function published(pieces: number, changes: TrainSettings): Configuration {
+  const settings = { ...presets.base, tiedEmbeddings: false, seed: 3435, ...changes };
+  return { pieces, piecesAlone: pieces, parent: settings, child: { ...settings, inherit: true }, alone: settings };
+}
+
+const paper: Scale = {
+  standard: published(32_768, { maxLength: 192 }),
+  optimized: published(5000, { ...optimizations, layers: 5, feedForward: 512, maxLength: 175 }),
+  kunar: { pieces: 32_768, parent: { ...presets.base, averageOver: 1000 }, child: {} },
+};
+
+const smallParent = { ...presets.small, maxLength: 40, maxSteps: 7500, validateEvery: 1500 };
+// Chosen on the dev set, for the child with a parent and for the child alone.
+const regularised = {
+  ...presets.small,
+  batchTokens: 1024,
+  dropout: 0.3,
+  activationDropout: 0.3,
+  attentionDropout: 0.1,
+  labelSmoothing: 0.5,
+  validateEvery: 500,
+};
+const fineTuned = { ...regularised, learningRate: 0.001, warmup: 100, maxSteps: 3000 };
+const narrow = { ...optimizations, layers: 2, feedForward: 256 };
+
+const small: Scale = {
+  standard: {
+    pieces: 8000,
+    piecesAlone: 2500,
+    parent: smallParent,
+    child: fineTuned,
+    alone: { ...regularised, feedForward: 512, dropout: 0.4, maxSteps: 4000 },
+  },
+  optimized: {
+    pieces: 2500,
+    piecesAlone: 2500,
+    parent: { ...smallParent, ...narrow, maxSteps: 4500 },
+    child: { ...fineTuned, ...narrow },
+    alone: { ...regularised, ...narrow, maxSteps: 4000 },
+  },
+  kunar: { pieces: 8000, parent: { ...smallParent, averageOver: 500 }, child: { maxSteps: 3000 } },
+};
+
+const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 100 };
+const briefly = (settings: TrainSettings): Configuration => ({
+  pieces: 1000,
+  piecesAlone: 600,
+  parent: settings,
+  child: settings,
+  alone: settings,
+});
+
+const smoke: Scale = {
+  standard: briefly(brief),
+  optimized: briefly({ ...brief, ...optimizations }),
+  kunar: { ...briefly(brief), child: { maxSteps: 100 } },
+};
+
+export const scales = { small, smoke, paper };

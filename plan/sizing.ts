@@ -1,0 +1,62 @@
+// What `train` does where the user says nothing. docs/training.md tells which of these were tried, and on what.
+import { type Architecture, architectureSchema } from "./architecture.ts";
+import { type Training, trainingSchema } from "./training.ts";
+
+/** With these a model trains as plainly as the Transformer's paper has it. Presets start from them. */
+export const plain = {
+  dropout: 0.1,
+  attentionDropout: 0,
+  activationDropout: 0,
+  labelSmoothing: 0.1,
+  subwordDropout: 0,
+  averageOver: 0,
+  batchTokens: 2048,
+  accumulate: 1,
+  learningRate: 0.001,
+  warmup: 400,
+  validateEvery: 250,
+} as const;
+
+export type SizedOption = keyof typeof plain;
+
+export const sizedOptions = Object.keys(plain) as SizedOption[];
+
+const scarce = {
+  ...plain,
+  feedForward: 512,
+  dropout: 0.3,
+  attentionDropout: 0.1,
+  activationDropout: 0.3,
+  labelSmoothing: 0.5,
+  subwordDropout: { source: 0.1 },
+  averageOver: 300,
+  batchTokens: 1024,
+  learningRate: 0.002,
+  validateEvery: 500,
+};
+const modest = { ...plain, dropout: 0.2, averageOver: 300, learningRate: 0.002, validateEvery: 500 };
+const ample = { ...modest, dropout: 0.1, validateEvery: 1000 };
+const large = {
+  ...plain,
+  ...{ layers: 6, width: 512, heads: 8, feedForward: 2048 },
+  averageOver: 1000,
+  batchTokens: 4096,
+  accumulate: 4,
+  warmup: 4000,
+  validateEvery: 2000,
+};
+
+const tiers = [
+  { below: 15_000, settings: scarce },
+  { below: 60_000, settings: modest },
+  { below: 500_000, settings: ample },
+  { below: Infinity, settings: large },
+];
+
+const fineTuning = { learningRate: 0.001, warmup: 100 };
+
+/** What the options that a plan leaves open become, for this many training pairs. */
+export function sizedDefaults(pairs: number, hasParent: boolean): Architecture & Training {
+  const settings = { ...tiers.find(({ below }) => pairs < below)!.settings, ...(hasParent && fineTuning) };
+  return { ...architectureSchema.strip().parse(settings), ...trainingSchema.strip().parse(settings) };
+}
