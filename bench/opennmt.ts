@@ -11,7 +11,7 @@ export function installOpenNmt(report: Report): Promise<string> {
   const needs = "configargparse ctranslate2 tensorboard pyonmttok pyyaml sacrebleu rapidfuzz pyahocorasick";
   const pip = [
     ["--no-deps", "OpenNMT-py==3.5.1"],
-    ["numpy<2", ...needs.split(" "), "fasttext-wheel", "spacy<3.8", "six"],
+    ["numpy<2", ...needs.split(" "), "fasttext-wheel", "spacy<3.8", "click", "six"],
   ];
   return installPeer({ name: "opennmt", conda: ["pytorch-cpu=2.13", "numpy<2"], pip }, report);
 }
