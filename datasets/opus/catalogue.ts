@@ -3,7 +3,7 @@ import { z } from "zod";
 import { UserError } from "../../plan/errors.ts";
 import type { OpusArchive } from "../../plan/steps/opus.ts";
 import type { Languages } from "../../plan/steps/sources.ts";
-import { connectionFailure, type Patience, refusalOf, withRetries } from "./http.ts";
+import { connectionFailure, type Patience, refusalOf, withRetries } from "../http.ts";
 
 export interface Release extends OpusArchive {
   latest: boolean;

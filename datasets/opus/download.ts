@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { flush, readUnflushedJson, replaceFile } from "../../store/disk.ts";
-import { connectionFailure, PassingFailure, type Patience, refusalOf, withRetries } from "./http.ts";
+import { connectionFailure, PassingFailure, type Patience, refusalOf, withRetries } from "../http.ts";
 
 interface Identity {
   /** A strong ETag, or else Last-Modified. Without either, a download cannot be resumed safely. */

@@ -1,7 +1,7 @@
 // A client for the chat completions of any OpenAI-compatible server.
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { connectionFailure, PassingFailure, type Patience, refusalOf, withRetries } from "../../datasets/opus/http.ts";
+import { connectionFailure, PassingFailure, type Patience, refusalOf, withRetries } from "../../datasets/http.ts";
 import { isUserError, UserError } from "../../plan/errors.ts";
 import { keyVariable, withoutKey, withoutWholeKey } from "./access.ts";
 

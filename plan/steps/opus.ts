@@ -3,7 +3,7 @@ import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import type { Corpus } from "../handles.ts";
 import { parseOptions } from "../options.ts";
-import { type Languages, sourceSchema } from "./sources.ts";
+import { type Languages, rawCorpus, sourceSchema } from "./sources.ts";
 
 const text = z.string().min(1);
 
@@ -35,14 +35,9 @@ export interface OpusOptions extends OpusRequest {
 /** The parallel corpora that OPUS has for two languages, as one corpus in which each row names its own. */
 export function opus(options: z.input<typeof opusSchema>): Corpus {
   const { name: given, ...request } = parseOptions("opus", opusSchema, options);
-  const { source, target } = request;
-  const name = given ?? `${source}-${target}`;
-  if (source === target) throw new UserError(`${labelOf("opus", name)}: source and target must differ.`);
-  return {
-    type: "corpus",
-    name,
-    ref: addStep("opus", name, request)("corpus"),
-    source: { language: source, pipeline: [] },
-    target: { language: target, pipeline: [] },
-  };
+  return rawCorpus({ ...request, name: given }, (name) => {
+    if (request.source === request.target)
+      throw new UserError(`${labelOf("opus", name)}: source and target must differ.`);
+    return addStep("opus", name, request)("corpus");
+  });
 }

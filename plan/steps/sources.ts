@@ -70,7 +70,7 @@ export interface LoadOptions {
   reference: string;
 }
 
-function rawCorpus(settings: z.output<typeof sourceSchema>, add: (name: string) => OutputRef): Corpus {
+export function rawCorpus(settings: z.output<typeof sourceSchema>, add: (name: string) => OutputRef): Corpus {
   const name = settings.name ?? `${settings.source}-${settings.target}`;
   return {
     type: "corpus",

@@ -1,6 +1,6 @@
 // Which failures of a request pass, and how long to wait for them to.
 import { setTimeout as sleep } from "node:timers/promises";
-import { UserError } from "../../plan/errors.ts";
+import { UserError } from "../plan/errors.ts";
 
 /** A failure that may not come again. */
 export class PassingFailure extends Error {
