@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, readFile, rm, rmdir, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rmdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { countRows, linkParts, listParts, type Row, writeCorpus } from "../datasets/corpus.ts";
 import { countOf } from "../datasets/counts.ts";
@@ -108,9 +108,9 @@ export const readStep: Step<"read"> = {
     linkParts(folders.flatMap(listParts), corpus);
     const rows = await countRows(corpus);
 
-    const { own, earlier } = context.checkpoints;
-    for (const folder of [own, ...earlier]) await rm(folder, { recursive: true, force: true });
-    await removeIfEmpty(dirname(own));
+    // Stretches stay, since a crash may still come before publishing. They are links to the output, and take no space.
+    const { own } = context.checkpoints;
+    for (const folder of [own, dirname(own)]) await removeIfEmpty(folder);
     const text = [`${countOf(rows, "row")} from ${countOf(context.files.length, "file")}`, ...notes].join("; ");
     return { text, rows, untranslatedFiles: findings.flatMap(({ lacking }) => lacking) };
   },

@@ -2,6 +2,7 @@
 import { UserError } from "../../plan/errors.ts";
 import type { ReadOptions } from "../../plan/steps/sources.ts";
 import type { Row } from "../corpus.ts";
+import { countOf } from "../counts.ts";
 import {
   type ColumnChoice,
   chooseColumns,
@@ -69,7 +70,16 @@ function findLayout(name: string, top: TableLine[], options: ReadOptions, mayLac
   for (const { cells, line } of isNumbered ? [] : top) {
     if (cells.filter(hasText).length < (target ? 2 : 1)) continue;
     const choice = chooseColumns(`${name}, line ${line}`, cells, options);
-    if (isComplete(choice, options)) return { choice, headerLine: line, width: cells.length };
+    if (!isComplete(choice, options)) continue;
+    // In a list without a header, an entry such as "source, target" passes for one.
+    const sides = [choice.source, choice.target].filter((column) => column !== undefined);
+    const above = top.filter(
+      (other) => other.line < line && sides.every((column) => hasText(other.cells[column] ?? "")),
+    );
+    if (above.length > 0) {
+      note?.(`${name}: line ${line} is taken as the header, which leaves out ${countOf(above.length, "row")} above it`);
+    }
+    return { choice, headerLine: line, width: cells.length };
   }
   const isHeaded = looksLikeHeader(first, [source, target]);
   const isBare = mayLackHeader && !isHeaded && !sourceColumn && !targetColumn && first === top[0];

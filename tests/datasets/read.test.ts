@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -53,7 +52,10 @@ test("an interrupted read of a long pair of files keeps its finished parts, and 
   const numbers = Array.from({ length: 50_000 }, (_, index) => rowsPerStretch + index + 1);
   const last = await allRows(listParts(second.output("corpus")).at(-1), ["source", "target", "origin"]);
   expect(last.map((row) => Object.values(row).join()).join()).toBe(numbers.map((n) => `शब्द${n},w${n},hi:${n}`).join());
-  expect(existsSync(own)).toBe(false);
+
+  // As after a crash between finishing and publishing.
+  const third = await read(files, { checkpoints: { own: temporaryFolder(), earlier: [own] } });
+  expect(third.progress.at(-1).done).toBe(50_000);
 }, 60_000);
 
 test("a file without translations is named among others, and refused alone", async () => {

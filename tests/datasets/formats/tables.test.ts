@@ -45,6 +45,19 @@ test("a row keeps its line and speaker, and a missing side is empty", async () =
   ]);
 });
 
+test("rows above the header are not left out silently, though a title is", async () => {
+  const notes = [];
+  await readPairs({ "t.tsv": "Words\n\nun\tone\nsource\ttarget\ndeux\ttwo\n" }, {}, notes);
+  expect(notes).toEqual(["t.tsv: line 4 is taken as the header, which leaves out 1 row above it"]);
+});
+
+test.each([
+  ["t.csv", "```csv\nfr,en\nNon,No\n```\n"],
+  ["t.tsv", "fr\ten\rNon\tNo\r"],
+])("%s in a code fence, or with CR line ends", async (name, content) => {
+  expect(await readPairs({ [name]: content })).toEqual([["Non", "No"]]);
+});
+
 test("columns are chosen by name or number", async () => {
   const named = { sourceColumn: "Mot", targetColumn: "gloss" };
   expect(await readPairs({ "t.csv": "gloss,mot\nb,a\n" }, named)).toEqual([["a", "b"]]);
