@@ -3,9 +3,8 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UserError } from "../plan/errors.ts";
 import { stepKinds } from "../plan/kinds.ts";
-import { suggest } from "../plan/options.ts";
-import { type Artifact, findArtifact, outputFolder } from "../store/artifacts.ts";
-import { finishedKeys } from "../store/run-state.ts";
+import { type Artifact, outputFolder } from "../store/artifacts.ts";
+import { findStep, finishedArtifact } from "../store/finished-step.ts";
 import { findRun } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 
@@ -22,14 +21,11 @@ export function findSavedModel(store: Store, reference: string): SavedModel {
     throw new UserError(`"${reference}" is neither RUN/STEP nor a folder with a model.json in it.`);
   }
 
-  const { id: run, steps } = findRun(store, runName);
-  const models = steps.filter(({ kind }) => stepKinds[kind].outputs.includes("model")).map(({ name }) => name);
-  if (!models.includes(step)) throw new UserError(`${run} has no model "${step}". ${suggest(step, models)}`);
-  const keys = finishedKeys(store, run);
-  const artifactOf = (name: string) => {
-    const artifact = keys.has(name) ? findArtifact(store, keys.get(name)!) : undefined;
-    if (!artifact) throw new UserError(`${run}/${name} has not finished. Finish it with: kunar resume ${run}`);
-    return artifact;
+  const run = findRun(store, runName);
+  const { name } = findStep(run, step, "model", ({ kind }) => stepKinds[kind].outputs.includes("model"));
+  const artifactOf = (name: string) => finishedArtifact(store, run.id, name);
+  return {
+    folder: outputFolder(store, artifactOf(name).key, "model"),
+    origin: { run: run.id, step: name, artifactOf },
   };
-  return { folder: outputFolder(store, artifactOf(step).key, "model"), origin: { run, step, artifactOf } };
 }

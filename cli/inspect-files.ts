@@ -4,8 +4,8 @@ import { formatOf, openInputs } from "../datasets/formats/registry.ts";
 import { readLines } from "../datasets/formats/text.ts";
 import { isUserError, UserError } from "../plan/errors.ts";
 import { table } from "./format.ts";
-import type { OutputOptions } from "./output.ts";
-import { excerpt, printable, printSafely } from "./printable.ts";
+import { type OutputOptions, printResult } from "./output.ts";
+import { excerpt, printable } from "./printable.ts";
 
 interface Inspection {
   file: string;
@@ -67,7 +67,7 @@ export async function inspectFiles(files: CorpusFile[], options: OutputOptions):
   }
   const readable = inspections.filter(({ error }) => !error);
   if (readable.length > 0) {
-    printSafely(options, inspections, () => readable.flatMap((inspection) => ["", ...describe(inspection)]).slice(1));
+    printResult(options, inspections, () => readable.flatMap((inspection) => ["", ...describe(inspection)]).slice(1));
   }
   const errors = inspections.flatMap(({ error }) => error ?? []);
   if (errors.length > 0) throw new UserError(errors.join("\n"));

@@ -3,35 +3,25 @@ import type { DroppedRow } from "../datasets/corpus.ts";
 import { type Counts, countOf, describeCounts, formatCount } from "../datasets/counts.ts";
 import { type Database, withDatabase } from "../datasets/database.ts";
 import { UserError } from "../plan/errors.ts";
-import { suggest } from "../plan/options.ts";
-import { findArtifact, outputFolder } from "../store/artifacts.ts";
-import { finishedKeys } from "../store/run-state.ts";
+import { outputFolder } from "../store/artifacts.ts";
+import { findStep, finishedArtifact } from "../store/finished-step.ts";
 import { findRun, listRuns } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
 import type { InspectOptions } from "./inspect.ts";
 import { droppedFor, type OutputReport, reportOutput, type Sample, tablesIn } from "./inspect-outputs.ts";
-import { excerpt, printable, printSafely } from "./printable.ts";
+import { printResult } from "./output.ts";
+import { excerpt, printable } from "./printable.ts";
 
 const indent = (lines: string[]) => lines.map((line) => `  ${line}`);
 
-function findStep(store: Store, reference: string) {
+function findFinished(store: Store, reference: string) {
   const [runName, name] = reference.split("/") as [string, string];
   if (!listRuns(store).some(({ id, experiment }) => id === runName || experiment === runName)) {
     throw new UserError(`There is no file ${reference}, and no run "${runName}" in ${store.home}.`);
   }
-  const { id: run, steps } = findRun(store, runName);
-  const step = steps.find((step) => step.name === name || step.label === name);
-  if (!step)
-    throw new UserError(
-      `${run} has no step "${name}". ${suggest(
-        name,
-        steps.map(({ name }) => name),
-      )}`,
-    );
-  const key = finishedKeys(store, run).get(step.name);
-  const artifact = key ? findArtifact(store, key) : undefined;
-  if (!artifact) throw new UserError(`${run}/${step.name} has not finished. Finish it with: kunar resume ${run}`);
-  return { run, step, artifact };
+  const run = findRun(store, runName);
+  const step = findStep(run, name, "step");
+  return { run: run.id, step, artifact: finishedArtifact(store, run.id, step.name) };
 }
 
 const isStructure = (value: unknown): value is object => typeof value === "object" && value !== null;
@@ -117,7 +107,7 @@ async function listDropped(
 
 export function inspectStep(reference: string, options: InspectOptions): Promise<void> {
   const store = new Store();
-  const { run, step, artifact } = findStep(store, reference);
+  const { run, step, artifact } = findFinished(store, reference);
   return withDatabase("", async (database) => {
     const outputs: OutputReport[] = [];
     for (const [name, { files }] of Object.entries(artifact.outputs)) {
@@ -128,7 +118,7 @@ export function inspectStep(reference: string, options: InspectOptions): Promise
     const { key, summary } = artifact;
     const { text, ...details } = summary;
     const hasDropped = outputs.some(({ reasons }) => reasons);
-    printSafely(options, { run, step: step.name, kind: step.kind, key, summary, outputs }, () => [
+    printResult(options, { run, step: step.name, kind: step.kind, key, summary, outputs }, () => [
       `${run}, ${step.label}: ${text}`,
       ...indent(outline(details)),
       ...outputs.flatMap(outputLines),
