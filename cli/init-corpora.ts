@@ -15,6 +15,8 @@ export interface FoundCorpus {
   /** Distinct translated sentences, counted up to `enoughPairs`. */
   pairs: number;
   untranslated: number;
+  /** What reading guessed or passed over. */
+  notes: string[];
   /** The ISO 15924 code of the source's script, where it is one that transliteration can bridge. */
   script?: string;
   sample?: [source: string, target: string];
@@ -56,8 +58,9 @@ export async function measureCorpus(
 ): Promise<FoundCorpus> {
   const options = parseRead([...new Set(files.map(({ name }) => name))], { source, target, ...choices });
   const sentences = new Set<string>();
-  const corpus: FoundCorpus = { source, target, choices, files, pairs: 0, untranslated: 0 };
-  for await (const rows of readCorpusFiles(await findCorpusFiles(options), options)) {
+  const corpus: FoundCorpus = { source, target, choices, files, pairs: 0, untranslated: 0, notes: [] };
+  const note = (remark: string) => corpus.notes.push(remark);
+  for await (const rows of readCorpusFiles(await findCorpusFiles(options, process.cwd(), note), options, note)) {
     for (const row of rows) {
       if (!row.source.trim() || !row.target.trim()) corpus.untranslated++;
       else {

@@ -1,11 +1,14 @@
 // The text of the experiment that `init` writes.
 import { trainingSchema } from "../plan/training.ts";
-import type { FoundCorpus } from "./init-corpora.ts";
+import { enoughPairs, type FoundCorpus } from "./init-corpora.ts";
 import { printable } from "./printable.ts";
 
 /** A corpus without paths comes from OPUS. */
 export interface PlannedCorpus extends Pick<FoundCorpus, "source" | "target" | "choices" | "pairs" | "script"> {
   paths?: string[];
+  /** The paths of the user's own dev and test sets. */
+  dev?: string[];
+  test?: string[];
 }
 
 const literal = (value: unknown) => printable(JSON.stringify(value));
@@ -39,37 +42,76 @@ export function schemeFor(child: PlannedCorpus, parent: PlannedCorpus | undefine
   return scripts.includes("Latn") ? "standard" : "shared";
 }
 
+/** Statements that read a corpus and split it into `data`. The user's own dev and test sets are not filtered. */
+function splitStatements(
+  corpus: PlannedCorpus,
+  role: "child" | "parent",
+  name: string,
+  scheme: ReturnType<typeof schemeFor>,
+): string[] {
+  const variable = (word: string) => (role === "child" ? word.toLowerCase() : `parent${word}`);
+  const romanised = (text: string) =>
+    !scheme || corpus.script === "Latn"
+      ? text
+      : `transliterate(${text}${scheme === "shared" ? ', { scheme: "shared" }' : ""})`;
+  const statements = [`const ${variable("Corpus")} = ${sourceCall(corpus, name)};`];
+  const sides: string[] = [];
+  for (const [side, word] of [
+    ["dev", "Dev"],
+    ["test", "Test"],
+  ] as const) {
+    const paths = corpus[side];
+    if (paths) {
+      statements.push(`const ${variable(word)} = ${sourceCall({ ...corpus, paths }, `${name}-${side}`)};`);
+      sides.push(`${side}: ${romanised(`normalize(${variable(word)})`)}`);
+    } else if (side === "dev" || role === "child") sides.push(`${side}: ${heldOutSize(corpus.pairs)}`);
+  }
+  const cleaned = romanised(`filter(normalize(${variable("Corpus")}))`);
+  const split = `const ${variable("Data")} = split(${cleaned}, {`;
+  const oneLine = `${split} ${sides.join(", ")} });`;
+  return [...statements, ...(oneLine.length <= 118 ? [oneLine] : [split, ...sides.map((side) => `  ${side},`), "});"])];
+}
+
 export function experimentText(child: PlannedCorpus, parent: PlannedCorpus | undefined): string {
   const scheme = schemeFor(child, parent);
-  const prepared = (corpus: PlannedCorpus, variable: string) => {
-    const cleaned = `filter(normalize(${variable}))`;
-    if (!scheme || corpus.script === "Latn") return cleaned;
-    return `transliterate(${cleaned}${scheme === "shared" ? ', { scheme: "shared" }' : ""})`;
-  };
-  const size = heldOutSize(child.pairs);
   const name = `${child.source}-${child.target}`;
+  // The aligner holds its corpus in memory.
+  const hasBaseline = child.pairs < enoughPairs;
+  const comparison = (model: string) =>
+    `return compare({ ${hasBaseline ? '"word-for-word": wordForWord(data), ' : ""}${model} }, data.test);`;
+  const keeping = [
+    "// New files change which sentences are drawn, and then scores cannot be compared with earlier ones. To hold the",
+    `// first run's dev and test sentences, add to the options above: keep: ${literal(`${name}-1/split-${child.source}`)}`,
+  ];
   const training = parent
-    ? `// The parent sees nothing of the corpus above, so new files there never retrain it. The child gets the letters
-  // that it lacks, and \`compare\` sets aside any test sentence that the parent has seen.
-  const parentCorpus = ${sourceCall(parent, parent.source === child.source ? "parent-data" : parent.source)};
-  const parentData = split(${prepared(parent, "parentCorpus")}, { dev: ${heldOutSize(parent.pairs)} });
-  const parent = train("parent", parentData, { maxSteps });
-
-  const child = train("child", data, { from: parent, maxSteps });
-  return compare({ child }, data.test);`
-    : `const model = train("model", data, { maxSteps });
-  return compare({ model }, data.test);`;
-  const isRead = !parent || parent.paths;
+    ? [
+        "// The parent sees nothing of the corpus above, so new files there never retrain it. The child gets the letters",
+        "// that it lacks, and `compare` sets aside any test sentence that the parent has seen.",
+        ...splitStatements(parent, "parent", parent.source === child.source ? "parent-data" : parent.source, scheme),
+        'const parent = train("parent", parentData, { maxSteps });',
+        "",
+        'const child = train("child", data, { from: parent, maxSteps });',
+        '// To see what the parent adds, also compare alone: train("alone", data, { maxSteps })',
+        comparison("child"),
+      ]
+    : ['const model = train("model", data, { maxSteps });', comparison("model")];
+  const body = [
+    ...splitStatements(child, "child", child.source, scheme),
+    ...(child.test ? [] : keeping),
+    "",
+    ...training,
+  ];
   const steps = [
     "compare",
     "experiment",
     "filter",
     "normalize",
-    !isRead && "opus",
+    parent && !parent.paths && "opus",
     "read",
     "split",
     "train",
     scheme && "transliterate",
+    hasBaseline && "wordForWord",
   ];
 
   return `// Paths start at the folder that you run it from, which should be this one: kunar run experiment.ts
@@ -77,10 +119,7 @@ import { ${steps.filter(Boolean).join(", ")} } from "kunar";
 
 // Training ends when the dev scores stop improving. For a quick trial, add --set maxSteps=100.
 export default experiment(${literal(name)}, { maxSteps: ${trainingSchema.parse({}).maxSteps} }, ({ maxSteps }) => {
-  const corpus = ${sourceCall(child, child.source)};
-  const data = split(${prepared(child, "corpus")}, { dev: ${size}, test: ${size} });
-
-  ${training}
+${body.map((line) => line && `  ${line}`).join("\n")}
 });
 `;
 }

@@ -10,11 +10,12 @@ import { packageRoot } from "../toolchain/package-root.ts";
 import { entryAt, filesAt } from "./given-files.ts";
 import { chooseChild, findParent, givenParent, type LanguageOptions } from "./init-choice.ts";
 import { enoughPairs, type FoundCorpus } from "./init-corpora.ts";
+import { divideFiles } from "./init-parts.ts";
 import { pathsFor } from "./init-paths.ts";
 import { type SurveyedFile, survey } from "./init-survey.ts";
 import { experimentText, heldOutSize, type PlannedCorpus, schemeFor } from "./init-template.ts";
-import type { OutputOptions } from "./output.ts";
-import { excerpt, printSafely } from "./printable.ts";
+import { type OutputOptions, printResult } from "./output.ts";
+import { excerpt } from "./printable.ts";
 
 interface InitOptions extends OutputOptions, LanguageOptions {
   parent?: string[];
@@ -70,7 +71,10 @@ function quickStart(): Draft {
   };
 }
 
-function describeCorpus(title: string, { source, target, files, pairs, untranslated, sample }: FoundCorpus): string[] {
+function describeCorpus(
+  title: string,
+  { source, target, files, pairs, untranslated, sample, notes }: FoundCorpus,
+): string[] {
   const formats = [...new Set(files.map(({ format }) => format))].join(", ");
   const size = `${pairs === enoughPairs ? "over " : ""}${countOf(pairs, "translated sentence")}`;
   const rest = untranslated > 0 ? `, and ${formatCount(untranslated)} with a side missing` : "";
@@ -78,6 +82,7 @@ function describeCorpus(title: string, { source, target, files, pairs, untransla
   return [
     `${title}: ${source} to ${target}, ${size}${rest}, in ${fileCount} (${formats})`,
     ...(sample ?? []).map((text) => `    ${excerpt(text)}`),
+    ...notes.map((note) => `  Note: ${note}`),
   ];
 }
 
@@ -87,6 +92,17 @@ function checkEnough({ source, target, pairs }: FoundCorpus): void {
     `The files have ${countOf(pairs, "sentence")} in ${source} with a translation in ${target}, and an experiment needs ` +
       `at least ${fewestPairs}. To see what they hold: kunar inspect FILE`,
   );
+}
+
+async function planCorpus({ files, ...corpus }: FoundCorpus, folder: string): Promise<PlannedCorpus> {
+  const { train, dev, test } = divideFiles(files);
+  const own = (part: SurveyedFile[]) => (part.length > 0 ? pathsFor(part, folder) : undefined);
+  return { ...corpus, paths: await pathsFor(train, folder), dev: await own(dev), test: await own(test) };
+}
+
+function describeHeldOut(corpus: PlannedCorpus): string {
+  const drawn = `${countOf(heldOutSize(corpus.pairs), "sentence")} drawn from the corpus`;
+  return `Dev is ${corpus.dev?.join(", ") ?? drawn}. Test is ${corpus.test?.join(", ") ?? drawn}.`;
 }
 
 async function draftExperiment(
@@ -103,10 +119,6 @@ async function draftExperiment(
     : await findParent(files, child, parentLanguage);
   for (const corpus of found ? [child, found] : [child]) checkEnough(corpus);
 
-  const plan = async ({ files, ...corpus }: FoundCorpus): Promise<PlannedCorpus> => ({
-    ...corpus,
-    paths: await pathsFor(files, folder),
-  });
   const fromOpus = parentLanguage && {
     source: parentLanguage,
     target,
@@ -114,7 +126,8 @@ async function draftExperiment(
     pairs: enoughPairs,
     script: scriptOf(parentLanguage),
   };
-  const [planned, parent] = [await plan(child), found ? await plan(found) : fromOpus || undefined];
+  const planned = await planCorpus(child, folder);
+  const parent = found ? await planCorpus(found, folder) : fromOpus || undefined;
   const used = new Set([...child.files, ...(found?.files ?? [])].map(({ path }) => path));
   const unused = [...new Set(files.filter(({ path }) => !used.has(path)).map(({ name }) => name))];
   const scheme = schemeFor(planned, parent);
@@ -125,7 +138,7 @@ async function draftExperiment(
     !parent &&
       "No parent. A small corpus gains much from one in a related language: see --parent and --parent-language.",
     scheme && `The two scripts differ, so the source text is romanised (scheme "${scheme}").`,
-    `Dev and test get ${countOf(heldOutSize(child.pairs), "sentence")} each.`,
+    describeHeldOut(planned),
     unused.length > 0 && `Left out, as not ${child.source} with ${target}: ${excerpt(unused.join(", "), 300)}`,
     !planned.paths!.some((path) => path.includes("*")) && "The files are listed by name, so add new ones to the list.",
   ].filter((line) => typeof line === "string");
@@ -160,7 +173,7 @@ export async function initCommand(first: string, more: string[], options: InitOp
     return join(folder, name);
   });
   const next = `${relative(".", folder) ? `cd ${shellWord(folder)} && ` : ""}kunar run ${experimentName}`;
-  printSafely(options, { written, next, ...found }, () => [
+  printResult(options, { written, next, ...found }, () => [
     ...lines,
     "",
     `Wrote ${written.join(" and ")}. Next:`,

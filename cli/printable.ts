@@ -12,7 +12,3 @@ export function excerpt(text: string, length = 100): string {
   const characters = [...text];
   return printable(characters.length > length ? `${characters.slice(0, length).join("")}…` : text);
 }
-
-export function printSafely({ json }: { json?: boolean }, value: unknown, lines: () => string[]): void {
-  console.log(json ? printableLines(JSON.stringify(value, null, 2)) : lines().map(printable).join("\n"));
-}

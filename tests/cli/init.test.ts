@@ -55,6 +55,29 @@ test("paths start at the experiment's folder, and a parent language comes from O
   expect(text.match(/scheme: "shared"/g)).toHaveLength(2);
 });
 
+test("files named for dev and test are used as they are", async () => {
+  const project = Project.forThisTest({
+    ...numberFiles("train", "tet", 30),
+    ...numberFiles("more", "tet", 5, 300_007),
+    ...numberFiles("valid", "tet", 5, 500_009),
+    ...numberFiles("test2016", "tet", 5, 900_001),
+  });
+  expect((await project.json("init")).corpus).toMatchObject({
+    paths: ["more.en", "more.tet", "train.en", "train.tet"],
+    dev: ["valid.en", "valid.tet"],
+    test: ["test2016.en", "test2016.tet"],
+  });
+  expect(written(project)).toContain("{ dev: normalize(dev), test: normalize(test) }");
+  expect(await labels(project)).toContain("read tet-test");
+});
+
+test("it says what reading guessed, and takes a lone test file for data", async () => {
+  const rows = numberPairs("abcdefghij", 10).map((pair) => `${pair.join("\t")}\n`);
+  const project = Project.forThisTest({ "test.tsv": rows.join("") });
+  const { stdout } = await project.kunar("init", "--source", "gwt", "--target", "en");
+  expect(stdout).toMatch(/Note: test.tsv has no header.*Test is 1 sentence drawn/s);
+});
+
 test("recordings that name no language are not taken for their neighbours'", async () => {
   const unlabelled = eaf([{ name: "tx", timed: [[0, 1, "a"]] }]);
   const project = Project.forThisTest({ "a.eaf": recording(10), "b.eaf": unlabelled });

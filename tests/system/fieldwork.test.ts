@@ -1,4 +1,6 @@
 // From a folder of recordings to a compared model, and on as the fieldwork grows.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eaf, gawarbatiTiers, numberPairs, recording } from "../support/elan.ts";
 import { Project, stepOf } from "../support/project.ts";
@@ -33,8 +35,13 @@ test("inspect shows a step's rows, and those that it dropped", async () => {
   expect((await project.kunar("inspect", "gwt-en/initialize-child")).stdout).toMatch(/coverage:.*model: \d/s);
 });
 
-test("adding one ELAN file retrains only the child", async () => {
-  project.write({ "recordings/b.eaf": recording(10, 900_001) });
+test("adding one ELAN file retrains only the child, and the written hint keeps the test set", async () => {
+  const text = readFileSync(join(project.folder, "experiment.ts"), "utf8");
+  const [keep] = /keep: ".*"/.exec(text);
+  project.write({
+    "recordings/b.eaf": recording(10, 900_001),
+    "experiment.ts": text.replace("test: 2 }", `test: 2, ${keep} }`),
+  });
   const second = await run();
   const trainings = second.steps.filter(({ kind }) => kind === "train");
   expect(trainings).toMatchObject([
@@ -42,4 +49,8 @@ test("adding one ELAN file retrains only the child", async () => {
     { name: "child", cached: false },
   ]);
   expect(stepOf(second, "child").artifact).not.toBe(stepOf(first, "child").artifact);
+  const testRows = async ({ run }) => (await project.kunar("read", `${run}/split-gwt/test`)).stdout.trim().split("\n");
+  const kept = await testRows(second);
+  expect(kept).toHaveLength(2);
+  expect(kept).toEqual(await testRows(first));
 });

@@ -1,6 +1,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { numberPairs, recording } from "../support/elan.ts";
 import { OpusServer } from "../support/opus-server.ts";
 import { computedSteps, configFile, Project, stepOf } from "../support/project.ts";
 
@@ -53,6 +54,18 @@ test("a run keeps its versions and its own function, whatever OPUS and the user'
   expect([again.run, computedSteps(again)]).toEqual(["crawl-1", []]);
   project.write({ "rules/banned.ts": `export const banned = "four";` });
   expect(stepOf(await project.json("plan", "crawl.ts"), "filter-hi-en").reasons).toEqual(["the file keep.ts changed"]);
+});
+
+test("init's experiment plans its parent on OPUS", async () => {
+  const server = await OpusServer.forThisTest();
+  const hindi = numberPairs("कखगघचछजझटठ", 60, 500_009);
+  server.publish("Books", "v1", { hi: hindi.map(([source]) => source), en: hindi.map(([, target]) => target) });
+  const project = projectFor(server);
+  project.write({ "a.eaf": recording(20) });
+  await project.json("init", "--parent-language", "hi");
+  const plan = await project.json("plan", "experiment.ts");
+  expect(stepOf(plan, "opus-hi").corpora).toMatchObject([{ corpus: "Books", pairs: 60 }]);
+  expect(stepOf(plan, "parent").kind).toBe("train");
 });
 
 test("without OPUS, plan checks the rest and says so, and run fails with one message", async () => {
