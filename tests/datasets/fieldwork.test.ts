@@ -413,6 +413,14 @@ describe("Toolbox", () => {
     await expect(rowsIn("a.txt", toolbox("/tx a", "/tx b", "/ft B"))).rejects.toThrow(/line 1: .*\\ref/);
   });
 
+  test("a direction mark beside a marker does not hide it", async () => {
+    const text = toolbox("/ref 1", "/tx a", "\u200e\\ft A", "/ref 2", "/tx\u200f b", "/ft B");
+    expect(texts(await rowsIn("a.txt", text))).toEqual([
+      ["a", "A"],
+      ["b", "B"],
+    ]);
+  });
+
   test("a dictionary gives its example sentences", async () => {
     const text = toolbox("/lx a", "/ge x", "/xv a b", "/xe A B", "/xv a c", "/lx d", "/xv d e", "/xe D E");
     expect(texts(await rowsIn("a.db", text))).toEqual([

@@ -23,7 +23,8 @@ async function readFields(input: Input): Promise<Field[]> {
   for await (const lines of readLines(input)) {
     for (const text of lines) {
       line++;
-      const [start = "", marker] = /^\s*\\(\S+)/.exec(text) ?? [];
+      // Editors put direction marks around a marker in right-to-left text.
+      const [start = "", marker] = /^[\s\p{Cf}]*\\([^\s\p{Cf}]+)\p{Cf}*/u.exec(text) ?? [];
       if (marker) fields.push({ marker, text: text.slice(start.length), line });
       else if (fields.length > 0) fields.at(-1)!.text += ` ${text}`;
     }
