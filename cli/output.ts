@@ -1,13 +1,15 @@
 // Results go to standard output, and everything else to standard error.
 import { isUserError } from "../plan/errors.ts";
-import { printableLines } from "./printable.ts";
+import { printable, printableLines } from "./printable.ts";
 
 export interface OutputOptions {
   json?: boolean;
 }
 
-export function printResult({ json }: OutputOptions, value: unknown, text: () => string): void {
-  console.log(printableLines(json ? JSON.stringify(value, null, 2) : text()));
+/** In a list of lines, a line break from a user's file is escaped too, so that it cannot pass for a line of ours. */
+export function printResult({ json }: OutputOptions, value: unknown, show: () => string | string[]): void {
+  const shown = json ? JSON.stringify(value, null, 2) : show();
+  console.log(typeof shown === "string" ? printableLines(shown) : shown.map(printable).join("\n"));
 }
 
 export function report(line: string): void {

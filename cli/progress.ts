@@ -3,6 +3,7 @@ import type { LoggedEvent } from "../store/run-log.ts";
 import type { RunState, StepState } from "../store/run-state.ts";
 import { describeProgress, stateWord, stepDetail, stepTable } from "./format.ts";
 import { report } from "./output.ts";
+import { printable, printableLines } from "./printable.ts";
 
 export interface ProgressDisplay {
   update(state: RunState, newEvents: LoggedEvent[]): void;
@@ -83,9 +84,13 @@ async function liveDisplay(): Promise<ProgressDisplay> {
       });
       const finished = latest.filter(({ status }) => status === "completed").length;
       const width = (process.stderr.columns || 80) - 1;
-      frame([...lines, `${finished} of ${latest.length} steps done`].map((line) => line.slice(0, width)).join("\n"));
+      frame(
+        [...lines, `${finished} of ${latest.length} steps done`]
+          .map((line) => printable(line).slice(0, width))
+          .join("\n"),
+      );
     },
-    note: (line) => frame.persist(line),
+    note: (line) => frame.persist(printableLines(line)),
     close() {
       frame.clear();
       frame.done();

@@ -7,8 +7,7 @@ import { drawPage } from "../report/page/page.ts";
 import { scoreTables } from "../report/score-tables.ts";
 import { findRun } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
-import type { OutputOptions } from "./output.ts";
-import { printSafely } from "./printable.ts";
+import { type OutputOptions, printResult } from "./output.ts";
 
 type Format = "html" | keyof typeof scoreTables;
 
@@ -29,9 +28,9 @@ export async function reportCommand(reference: string | undefined, options: Repo
   const text = format === "html" ? drawPage(data) : scoreTables[format](data.results);
   const output = options.output ?? (format === "html" ? `${data.run}.html` : undefined);
   const outcome = { run: data.run, status: data.status, format, findings: findingsOf(data) };
-  if (output === undefined) return printSafely(options, { ...outcome, text }, () => text.trimEnd().split("\n"));
+  if (output === undefined) return printResult(options, { ...outcome, text }, () => text.trimEnd());
   const path = write(output, text);
-  printSafely(options, { ...outcome, output: path }, () => [path]);
+  printResult(options, { ...outcome, output: path }, () => [path]);
 }
 
 function findingsOf(data: RunData) {

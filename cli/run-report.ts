@@ -1,17 +1,18 @@
 // What `run`, `resume` and `status` print.
-import type { ComparisonSummary } from "../evaluation/summary.ts";
+import type { ComparisonSummary, Sample } from "../evaluation/summary.ts";
 import { findArtifact } from "../store/artifacts.ts";
 import { currentState } from "../store/run-state.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { readyWorker } from "../workers/worker-record.ts";
 import { table } from "./format.ts";
-import { printable } from "./printable.ts";
+import { excerpt, printable } from "./printable.ts";
 import { scoreRemarks, scoreTable } from "./score-table.ts";
 
 export type RunReport = ReturnType<typeof reportOn>;
 
 const samplesShown = 3;
+const sampleLength = 160;
 
 export function reportOn(store: Store, run: Run) {
   const { status, steps: states } = currentState(store, run);
@@ -63,14 +64,15 @@ export function comparisonBlocks({ scores, comparisons }: RunReport): string[][]
     return [
       [...(comparisons.length > 1 ? [`${name}:`] : []), ...scoreTable(scored)],
       [...scoreRemarks(scored), ...notes],
-      ...samples
-        .slice(0, samplesShown)
-        .map(({ source, reference, translations }) =>
-          table([["source", source], ["reference", reference], ...Object.entries(translations)]),
-        ),
+      ...samples.slice(0, samplesShown).map(sampleTable),
     ];
   });
   return blocks.map((lines) => lines.map(printable));
+}
+
+function sampleTable({ source, reference, translations }: Sample): string[] {
+  const texts = [["source", source], ["reference", reference], ...Object.entries(translations)] as const;
+  return table(texts.map(([name, text]) => [name, excerpt(text, sampleLength)]));
 }
 
 export function paragraphs(blocks: string[][]): string {

@@ -11,8 +11,8 @@ import type { TokenizerName } from "../metrics/tokenizers.ts";
 import { unicodeFormNotes } from "../metrics/unicode-forms.ts";
 import { UserError } from "../plan/errors.ts";
 import { table } from "./format.ts";
-import { type OutputOptions, report } from "./output.ts";
-import { printable, printSafely } from "./printable.ts";
+import { type OutputOptions, printResult, report } from "./output.ts";
+import { printable } from "./printable.ts";
 import { formatInterval } from "./score-table.ts";
 
 interface ScoreOptions extends OutputOptions {
@@ -65,7 +65,7 @@ export async function scoreCommand(files: string[], options: ScoreOptions): Prom
   for (const { name, lines } of systems) {
     for (const note of unicodeFormNotes(name, lines, references.flat())) report(printable(note));
   }
-  printSafely(
+  printResult(
     options,
     files.map((system, index) => ({ system, ...asJson(columns, index, options) })),
     () => [

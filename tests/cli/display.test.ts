@@ -1,8 +1,10 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { describeProgress } from "../../cli/format.ts";
 import { lineGroups } from "../../cli/lines.ts";
-import { stepsInView } from "../../cli/progress.ts";
+import { printResult } from "../../cli/output.ts";
+import { openDisplay, stepsInView } from "../../cli/progress.ts";
+import { comparisonBlocks } from "../../cli/run-report.ts";
 import { duration } from "../../report/format.ts";
 
 test("lines are split at LF alone, however the input is cut into chunks", async () => {
@@ -37,4 +39,30 @@ test("a short terminal shows the steps that matter", () => {
   const statuses = ["failed", "completed", "completed", "completed", "running", "pending", "pending", "pending"];
   const steps = statuses.map((status, name) => ({ name, status }));
   expect(stepsInView(steps, 3).map(({ name }) => name)).toEqual([0, 4, 5]);
+});
+
+test("a result's text keeps its line breaks, and a listed line cannot have any", () => {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  printResult({}, null, () => "a\nb\u001b");
+  printResult({}, null, () => ["a\nb", "c"]);
+  expect(log.mock.calls).toEqual([["a\nb\\u001b"], ["a\\u000ab\nc"]]);
+});
+
+test("a long sample translation is cut short", () => {
+  const samples = [{ source: "a", reference: "b", translations: { stuck: "the ".repeat(500) } }];
+  const comparisons = [{ name: "compare", notRun: [], pairs: [], notes: [], samples }];
+  expect(comparisonBlocks({ scores: [], comparisons }).at(-1).at(-1)).toMatch(/^stuck +[the ]{20,200}…$/);
+});
+
+test("an error that quotes a file cannot steer the live display", async () => {
+  let written = "";
+  const stderr = { isTTY: true, columns: 80, rows: 24, write: (text) => (written += text) };
+  const spy = vi.spyOn(process, "stderr", "get").mockReturnValue(stderr);
+  vi.stubEnv("TERM", "xterm");
+  onTestFinished(() => void [spy.mockRestore(), vi.unstubAllEnvs()]);
+  const display = await openDisplay();
+  display.update({ steps: [{ name: "a", label: "read a", status: "retrying", error: "bell\u0007" }] }, []);
+  display.note("note\u0007");
+  expect(written).toMatch(/bell\\u0007.*note\\u0007/s);
 });
