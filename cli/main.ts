@@ -1,16 +1,12 @@
 // Each command is imported when it is called, so that none pays for the others' libraries.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Command, Option } from "commander";
-
-import { packageRoot } from "../toolchain/package-root.ts";
+import { kunarPackage } from "../toolchain/package-root.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
-import { printableLines } from "./printable.ts";
 import { addReadCommand } from "./read-command.ts";
 import { addReportCommand } from "./report-command.ts";
 import { addScoreCommand } from "./score-command.ts";
 
-const { version, description } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
+const { version, description } = kunarPackage();
 const program = new Command("kunar").description(description).version(version);
 
 const runArgument = ["[run]", "a run's id, or an experiment's name for its latest run (default: the latest)"] as const;
@@ -117,7 +113,5 @@ endQuietlyOnClosedPipe();
 try {
   await program.parseAsync();
 } catch (error) {
-  // Messages quote the user's files.
-  if (error instanceof Error) error.message = printableLines(error.message);
   reportFailure(error);
 }

@@ -23,7 +23,7 @@ export function describeChanges(before: Recipe | undefined, after: Recipe): stri
   if (before?.kind !== after.kind) return ["new"];
   const byName = ({ files }: Recipe) => Object.fromEntries(files.map(({ name, digest }) => [name, digest]));
   const option = (name: string) => {
-    const [from, to] = [before, after].map(({ options }) => canonicalJson(options[name]));
+    const [from, to] = [before, after].map(({ options }) => (name in options ? canonicalJson(options[name]) : "unset"));
     return `${from}${to}`.length > 60 ? `${name} changed` : `${name} changed from ${from} to ${to}`;
   };
   const changes = [

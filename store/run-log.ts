@@ -1,5 +1,6 @@
 // What happened in a run, as one JSON object a line. Lines are only ever added.
 import { appendFileSync, closeSync, fstatSync, fsyncSync, openSync, readSync } from "node:fs";
+import { kunarPackage } from "../toolchain/package-root.ts";
 import { type Artifact, mainDigestOf } from "./artifacts.ts";
 import { unlessMissing } from "./disk.ts";
 import type { ProcessId } from "./processes.ts";
@@ -17,7 +18,7 @@ interface Attempt {
 
 export type RunEvent =
   /** A run starts again with each resume. It has no worker if everything was cached. */
-  | { type: "run-started"; worker?: ProcessId }
+  | { type: "run-started"; version: string; worker?: ProcessId }
   | { type: "run-ended"; status: RunOutcome }
   | ({ type: "attempt-started"; worker: ProcessId; pid: number; device: string; threads: number } & Attempt)
   | ({ type: "attempt-failed"; cause: FailureCause; message: string; stack?: string } & Attempt)
@@ -34,6 +35,10 @@ export const logPath = (store: Store, run: string) => store.path("runs", run, "l
 
 /** Whatever the worker and its compute processes print. */
 export const workerLogPath = (store: Store) => store.path("local", "worker.log");
+
+export function runStarted(worker?: ProcessId): RunEvent {
+  return { type: "run-started", version: kunarPackage().version, worker };
+}
 
 export function stepFinished(step: string, artifact: Artifact, cached: boolean): RunEvent {
   const { key, summary } = artifact;

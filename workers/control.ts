@@ -7,7 +7,7 @@ import { digestOf } from "../store/digest.ts";
 import { holderOf, withLease } from "../store/leases.ts";
 import { stateOf } from "../store/processes.ts";
 import { stepResolver } from "../store/resolve.ts";
-import { appendToLog, stepFinished } from "../store/run-log.ts";
+import { appendToLog, runStarted, stepFinished } from "../store/run-log.ts";
 import { currentState, runsUnderWay, workerLease } from "../store/run-state.ts";
 import { type Run, readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
@@ -54,7 +54,7 @@ export async function startRun(store: Store, run: Run, launch: Launch): Promise<
   const { cached, steps } = surveyWork(store, run);
   if (steps.length === 0) {
     if (isRunning()) return;
-    return appendToLog(store, run.id, { type: "run-started" }, ...cached, { type: "run-ended", status: "completed" });
+    return appendToLog(store, run.id, runStarted(), ...cached, { type: "run-ended", status: "completed" });
   }
 
   // The worker would install these too, but here the user sees it happen.
@@ -95,7 +95,7 @@ async function startWorkflow(store: Store, run: Run, worker: WorkerRecord): Prom
   const { cached, steps } = surveyWork(store, run);
   const input: ExperimentInput = { run: run.id, steps };
   await withClient(worker, async ({ workflow }) => {
-    appendToLog(store, run.id, { type: "run-started", worker: worker.process }, ...cached);
+    appendToLog(store, run.id, runStarted(worker.process), ...cached);
     await workflow
       .start("experiment", {
         args: [input],

@@ -1,12 +1,10 @@
 // Everything that a report shows, as plain JSON. Nothing here draws, and nothing that draws reads the store.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { type Artifact, findArtifact } from "../../store/artifacts.ts";
 import { readLog } from "../../store/run-log.ts";
 import { type RunState, stateFrom } from "../../store/run-state.ts";
 import { type Run, readPlan } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
-import { packageRoot } from "../../toolchain/package-root.ts";
+import { kunarPackage } from "../../toolchain/package-root.ts";
 import { type Curve, gatherCurves } from "./curves.ts";
 import { type Funnel, gatherFunnels } from "./funnels.ts";
 import { describeSettings } from "./redact.ts";
@@ -44,7 +42,7 @@ export async function gatherRun(store: Store, run: Run): Promise<RunData> {
     parameters: describeSettings(store, run.parameters),
     status,
     updated: events.at(-1)?.time ?? run.submitted,
-    kunarVersion: JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")).version,
+    kunarVersion: kunarPackage().version,
     results: await gatherResults(record),
     curves: await gatherCurves(record),
     funnels: await gatherFunnels(record),

@@ -45,4 +45,6 @@ test("changes are put into words", () => {
   const after = recipe({ options: { ...options, dropout: 0.2 }, inputs: { tokens: from("y") } });
   expect(describeChanges(recipe(), after)).toEqual(["dropout changed from 0.1 to 0.2", 'its input "tokens" changed']);
   expect(describeChanges(undefined, after)).toEqual(["new"]);
+  const sized = recipe({ options: { ...options, dropout: undefined } });
+  expect(describeChanges(sized, recipe())).toEqual(["dropout changed from unset to 0.1"]);
 });

@@ -46,6 +46,8 @@ describe("one endless training", () => {
     const saved = lastUpdate("checkpoint");
     pids = await project.nextCheckpoint(run);
     expect(lastUpdate("resumed")).toBe(saved);
+    // Not as "stopped", which is tried again without end.
+    expect(project.events(run, { type: "attempt-failed" })).toMatchObject([{ cause: "crash" }]);
   });
 
   test("a command that is watching replaces a dead worker, but not one that was stopped", async () => {
