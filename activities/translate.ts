@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { countRows, linkShards, listParts, readRows } from "../datasets/corpus.ts";
+import { countOf } from "../datasets/counts.ts";
 import { writeTable } from "../datasets/parquet.ts";
 import { loadTranslator } from "../model/translator.ts";
 import type { Step } from "./step.ts";
+import { translationColumns } from "./translation-columns.ts";
 
 const TRANSLATIONS = "translations.parquet";
-const columns = { source: "text", translation: "text", score: "real", rank: "integer" } as const;
 
 export const translateStep: Step<"translate"> = {
   countShards: async ({ input }) => listParts(input("corpus")).length,
@@ -22,12 +23,12 @@ export const translateStep: Step<"translate"> = {
     const rows = lists.flatMap((list, index) =>
       list.map(({ text, score }, rank) => ({ source: sources[index], translation: text, score, rank: rank + 1 })),
     );
-    await writeTable(join(folder, TRANSLATIONS), columns, rows);
+    await writeTable(join(folder, TRANSLATIONS), translationColumns, rows);
   },
 
   async finish({ output }, folders) {
     linkShards(folders, TRANSLATIONS, output("translations"));
     const rows = await countRows(output("translations"));
-    return { text: `${rows.toLocaleString("en")} translations`, rows };
+    return { text: countOf(rows, "translation"), rows };
   },
 };

@@ -40,7 +40,6 @@ export const item = operator<[x: Tensor], number>("item");
 export const alias = operator<[x: Tensor]>("alias");
 export const view = operator<[x: Tensor, shape: Shape]>("view");
 export const reshape = operator<[x: Tensor, shape: Shape]>("reshape");
-export const permute = operator<[x: Tensor, axes: Shape]>("permute");
 export const transpose = operator<[x: Tensor, a: number, b: number]>("transpose.int");
 export const narrow = operator<[x: Tensor, axis: number, start: number, length: number]>("narrow");
 export const unbind = operator<[x: Tensor, axis: number], Tensor[]>("unbind.int");
