@@ -2,8 +2,11 @@
 import { statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { findCorpusFiles } from "../datasets/find-files.ts";
+import type { Note } from "../datasets/formats/format.ts";
 import { OpusUnreachable } from "../datasets/opus/catalogue.ts";
 import { bundleUserFunction } from "../datasets/rules/bundle.ts";
+import { incompleteFile } from "../evaluation/leaks.ts";
+import { readDescriptionFile } from "../model/description-file.ts";
 import { isUserError, UserError } from "../plan/errors.ts";
 import { isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
 import type { LanguageModelService } from "../plan/steps/baselines.ts";
@@ -13,6 +16,7 @@ import { type FoundFile, hashUserFile, keepFile, keepMadeFile, type MadeFile, ma
 import { findOrCreateRun, type Run, readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { earlierSplitFiles } from "./earlier-split.ts";
+import { checkLoadedModels } from "./loaded-models.ts";
 import { pinOpus } from "./opus-pins.ts";
 import { findSavedModel } from "./saved-model.ts";
 
@@ -21,6 +25,8 @@ export interface PinnedPlan {
   files: (FoundFile | MadeFile)[];
   /** Why OPUS could not be asked, by the name of each step left unpinned. Such a plan can be shown, but not run. */
   unpinned: Map<string, string>;
+  /** Files that might be corpora, but are not read. */
+  notes: string[];
 }
 
 interface Services {
@@ -30,11 +36,11 @@ interface Services {
 
 /** Fills in each step's files, OPUS versions and language model. Writes nothing. */
 export async function pinPlan(store: Store, plan: Plan, { opusApi, languageModel }: Services): Promise<PinnedPlan> {
-  const pinned: PinnedPlan = { plan: { ...plan, steps: [] }, files: [], unpinned: new Map() };
+  const pinned: PinnedPlan = { plan: { ...plan, steps: [] }, files: [], unpinned: new Map(), notes: [] };
   async function pin(step: PlanStep): Promise<PlanStep> {
     if (isKind(step, "opus")) return { ...step, options: await pinOpus(store, plan.experiment, step.options, opusApi) };
     if (isKind(step, "prompt")) return { ...step, options: { ...step.options, ...languageModel } };
-    const found = await filesOf(store, step);
+    const found = await filesOf(store, step, (remark) => pinned.notes.push(`${step.label}: ${remark}`));
     pinned.files.push(...(found ?? []));
     return found ? { ...step, files: found.map(({ name, digest }) => ({ name, digest })) } : step;
   }
@@ -47,7 +53,7 @@ export async function pinPlan(store: Store, plan: Plan, { opusApi, languageModel
       }
       throw isUserError(error) || hasCode(error, "EACCES", "ENOENT", "EISDIR") ? new UserError(message) : error;
     });
-    pinned.plan.steps.push(result);
+    pinned.plan.steps.push(checkLoadedModels(store, plan, result));
   }
   return pinned;
 }
@@ -60,8 +66,8 @@ export async function submitPlan(store: Store, { plan, files, unpinned }: Pinned
   return findOrCreateRun(store, plan);
 }
 
-async function filesOf(store: Store, step: PlanStep): Promise<PinnedPlan["files"] | undefined> {
-  if (isKind(step, "read")) return hashAll(store, await findCorpusFiles(step.options));
+async function filesOf(store: Store, step: PlanStep, note: Note): Promise<PinnedPlan["files"] | undefined> {
+  if (isKind(step, "read")) return hashAll(store, await findCorpusFiles(step.options, process.cwd(), note));
   if (isKind(step, "load")) return modelFiles(store, step.options.reference);
   if (isKind(step, "output")) return [await oneFile(store, step.options.path)];
   if (isKind(step, "split") && step.options.keep) return earlierSplitFiles(store, step.options.keep);
@@ -83,9 +89,11 @@ async function hashAll(store: Store, files: { name: string; path: string }[]): P
 }
 
 /** Each name starts with the output of `load` that the file belongs in. */
-async function modelFiles(store: Store, reference: string): Promise<FoundFile[]> {
+async function modelFiles(store: Store, reference: string): Promise<PinnedPlan["files"]> {
   const { folder, origin } = findSavedModel(store, reference);
   if (!origin) {
+    // Before a wrong folder is hashed and copied whole.
+    readDescriptionFile(folder);
     const visible = filesIn(folder).filter((path) => !basename(path).startsWith("."));
     return hashAll(
       store,
@@ -101,13 +109,16 @@ async function modelFiles(store: Store, reference: string): Promise<FoundFile[]>
       path: join(outputFolder(store, key, output), path),
     }));
   };
-  const parts = corporaSeenBy(readPlan(store, origin.run), origin.step)
-    .flatMap(filesAt)
-    .filter(({ name }) => /\/part-\d+\.parquet$/.test(name));
+  const corpora = corporaSeenBy(readPlan(store, origin.run), origin.step).map(filesAt);
+  const parts = corpora.flat().filter(({ name }) => /\/part-\d+\.parquet$/.test(name));
+  const isIncomplete = corpora.some(
+    (files) => files.length === 0 || files.some(({ name }) => name.endsWith(incompleteFile)),
+  );
   const distinctParts = [...new Map(parts.map((part) => [part.digest, part])).values()];
   return [
     ...["model", "optimizer"].flatMap((output) => filesAt({ step: origin.step, output })),
     ...distinctParts.map((part, index) => ({ ...part, name: `seen/${index}` })),
+    ...(isIncomplete ? [madeFile(incompleteFile, "An ancestor came without its training data.\n")] : []),
   ];
 }
 

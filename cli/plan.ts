@@ -8,14 +8,15 @@ import { checkpointFolders } from "../store/checkpoints.ts";
 import { stepResolver } from "../store/resolve.ts";
 import { Store } from "../store/store.ts";
 import { table } from "./format.ts";
-import { type OutputOptions, printResult } from "./output.ts";
+import { type OutputOptions, printResult, report } from "./output.ts";
 import { paragraphs } from "./run-report.ts";
 import { loadPlan, loadSettings } from "./user-modules.ts";
 
 export async function planCommand(file: string, options: OutputOptions & { set?: string[] }): Promise<void> {
   const store = new Store();
   const settings = await loadSettings();
-  const { plan, unpinned } = await pinPlan(store, await loadPlan(file, options.set), settings);
+  const { plan, unpinned, notes } = await pinPlan(store, await loadPlan(file, options.set), settings);
+  for (const note of notes) report(note);
   const resolve = stepResolver(store, plan);
   const earlierRecipe = earlierRecipes(store, plan.experiment);
 

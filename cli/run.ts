@@ -20,6 +20,7 @@ export async function runCommand(file: string, options: RunOptions): Promise<voi
   const store = new Store();
   const settings = await loadSettings();
   const pinned = await pinPlan(store, await loadPlan(file, options.set), settings);
+  for (const note of pinned.notes) report(note);
   const run = await submitPlan(store, pinned);
   await drive(store, run, settings, options);
 }

@@ -17,7 +17,7 @@ export type { CorpusFile };
 export async function findCorpusFiles(
   options: ReadOptions,
   workingFolder = process.cwd(),
-  note: Note = console.warn,
+  note: Note = () => {},
 ): Promise<CorpusFile[]> {
   const show = (path: string) => relative(workingFolder, path);
   const found = new Map<string, Candidate>();

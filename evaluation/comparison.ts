@@ -68,7 +68,9 @@ export async function compareSystems(
 
   const scores = results.flatMap(({ scores }) => scores);
   const unchecked = options.systems.filter(
-    (name, index) => scores.some(({ system }) => system === name) && hasUnknownTraining(inputs.trainedOn[index]!),
+    (name, index) =>
+      scores.some(({ system }) => system === name) &&
+      (options.unknownTraining?.includes(name) || hasUnknownTraining(inputs.trainedOn[index]!)),
   );
   const summary = {
     text: describe(scores, testSets.length > 1),

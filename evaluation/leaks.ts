@@ -1,13 +1,20 @@
 // Which test rows a system met in training.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { countRows, listParts, readRows } from "../datasets/corpus.ts";
 import { sentencesOf, type Texts, textColumns } from "../datasets/fold.ts";
 import { HeldOut } from "../datasets/held-out.ts";
 import { type Job, tracked } from "../datasets/job.ts";
 
+/** Lies beside the parts of a loaded model's `seen` output if they are not all that its ancestors trained on. */
+export const incompleteFile = "incomplete.txt";
+
 /** A model that came without its training data has an empty folder in its place. */
 export function hasUnknownTraining(trainedOn: readonly string[]): boolean {
-  return trainedOn.length === 0 || trainedOn.some((corpus) => listParts(corpus).length === 0);
+  return trainedOn.length === 0 || trainedOn.some(isIncomplete);
 }
+
+const isIncomplete = (corpus: string) => listParts(corpus).length === 0 || existsSync(join(corpus, incompleteFile));
 
 /** Reads each corpus once, however many systems share it, and returns a check of a test row against any of them. */
 export async function findLeaks(job: Job, testRows: readonly Texts[], corpora: readonly string[]) {

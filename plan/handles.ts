@@ -71,6 +71,8 @@ export interface OtherSystem {
   name: string;
   /** The corpora that it learnt from. */
   seen: OutputRef[];
+  /** It also learnt from data that nobody can check. */
+  unknownTraining?: boolean;
   targetLanguage?: string;
   /** The stages that the targets it learnt from went through, and that its translations therefore show. */
   targetPipeline?: TextStage[];

@@ -4,7 +4,6 @@ import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import { type Corpus, expectHandle, type Splits, type System, trainingPart } from "../handles.ts";
 import { countSchema, nameSchema, parseOptions, seedSchema } from "../options.ts";
-import type { OutputRef } from "../plan.ts";
 import type { TextStage } from "./text.ts";
 
 export const wordForWordSchema = z.strictObject({
@@ -62,9 +61,6 @@ export interface OutputOptions {
   path: string;
 }
 
-/** An empty corpus, which `compare` takes for training data that nobody can check. */
-const unknownTraining = (): OutputRef => addStep("pairs", "unknown", { rows: [] })("corpus");
-
 /** Replaces each word with the one that it is most often aligned with in the training pairs. */
 export function wordForWord(data: Corpus | Splits, options?: z.input<typeof wordForWordSchema>): System {
   const { name, ref, source, target } = trainingPart(expectHandle("wordForWord", data, "corpus", "splits"));
@@ -96,7 +92,8 @@ export function languageModel(data: Corpus | Splits, options?: z.input<typeof la
   return {
     type: "system",
     name: "language-model",
-    seen: [...examples, unknownTraining()],
+    seen: examples,
+    unknownTraining: true,
     targetLanguage: target.language,
     translate: (test) => addStep("prompt", test.name, settings, { examples, corpus: [test.ref] })("translations"),
   };
@@ -118,7 +115,8 @@ export function outputOf(path: string): System {
   return {
     type: "system",
     name,
-    seen: [unknownTraining()],
+    seen: [],
+    unknownTraining: true,
     translate: (test) => addStep("output", name, { path }, { corpus: [test.ref] })("translations"),
   };
 }

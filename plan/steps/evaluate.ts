@@ -25,6 +25,8 @@ export interface CompareOptions {
   note?: string;
   /** The systems that write lower case, if case counts. */
   lowercased?: string[];
+  /** The systems that learnt from more than their `seen` corpora. */
+  unknownTraining?: string[];
 }
 
 /**
@@ -46,11 +48,14 @@ export function compare(
   const testSets = nameTestSets(where, tests);
   const translations = testSets.flatMap(([testSet, corpus]) =>
     lists.flat().map((system) => {
-      checkCanBeScored(where, system, testSet, corpus);
+      checkCanBeScored(where, system, testSet, corpus.target.language);
       return system.translate(corpus, search);
     }),
   );
-  const lowercased = lowercase ? [] : names.filter((_, index) => lists[index]!.some(writesLowerCase));
+  const namesOfThose = (applies: (system: OtherSystem) => unknown) => {
+    const found = names.filter((_, index) => lists[index]!.some(applies));
+    return found.length > 0 ? found : undefined;
+  };
   const output = addStep(
     "compare",
     name,
@@ -64,7 +69,8 @@ export function compare(
       })),
       lowercase,
       note,
-      lowercased: lowercased.length > 0 ? lowercased : undefined,
+      lowercased: lowercase ? undefined : namesOfThose(writesLowerCase),
+      unknownTraining: namesOfThose((system) => system.unknownTraining),
     },
     {
       tests: testSets.map(([, { ref }]) => ref),
@@ -84,11 +90,14 @@ function membersOf(where: string, given: unknown): OtherSystem[] {
   return members.map((member) => systemOf(where, member));
 }
 
-function checkCanBeScored(where: string, system: OtherSystem, testSet: string, { target }: Corpus): void {
-  const { name, targetLanguage = target.language, targetPipeline = [] } = system;
-  if (targetLanguage !== target.language) {
+/** What a system writes, as far as that is known. */
+export type Writer = Pick<OtherSystem, "name" | "targetLanguage" | "targetPipeline">;
+
+export function checkCanBeScored(where: string, system: Writer, testSet: string, language: string): void {
+  const { name, targetLanguage = language, targetPipeline = [] } = system;
+  if (targetLanguage !== language) {
     throw new UserError(
-      `${where}: ${name} translates into ${targetLanguage}, but ${testSet} has ${target.language} references.`,
+      `${where}: ${name} translates into ${targetLanguage}, but ${testSet} has ${language} references.`,
     );
   }
   if (targetPipeline.some(({ kind }) => kind === "transliterate")) {
@@ -99,7 +108,7 @@ function checkCanBeScored(where: string, system: OtherSystem, testSet: string, {
   }
 }
 
-function writesLowerCase({ targetPipeline = [] }: OtherSystem): boolean {
+export function writesLowerCase({ targetPipeline = [] }: Writer): boolean {
   return targetPipeline.some((stage) => stage.kind === "normalize" && stage.rules.includes("lowercase"));
 }
 

@@ -87,7 +87,7 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
   let initial: Record<string, OutputRef[]> = {};
   if (parent) {
     const asked = Object.fromEntries(architectureOptions.map((option) => [option, options[option]]));
-    if (parent.planned) checkFitsParent(asked, parent.planned.architecture, where);
+    if (parent.planned) checkShapeIsParents(where, asked, parent.planned.architecture);
     checkVocabularyIsParents(where, settings.vocabulary, parent);
     const inputs = { parent: [parent.ref], optimizer: inherit ? [parent.optimizer] : [], corpus: [corpus.ref] };
     const output = addStep("initialize", name, { architecture: asked, inherit }, inputs);
@@ -121,6 +121,17 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     target: corpus.target,
     planned: architecture && { architecture, vocabulary: learnt },
   };
+}
+
+function checkShapeIsParents(where: string, asked: Partial<Architecture>, parent: Partial<Architecture>): void {
+  checkFitsParent(asked, parent, where);
+  // Otherwise a mismatch would show only once the parent had been trained.
+  const open = architectureOptions.find((option) => asked[option] !== undefined && parent[option] === undefined);
+  if (open === undefined) return;
+  throw new UserError(
+    `${where}: "${open}" is ${asked[open]}, but its parent's shape is sized from the data. ` +
+      "A child has its parent's shape: leave the option out, or give it to the parent too.",
+  );
 }
 
 function checkVocabularyIsParents(where: string, vocabulary: Vocabulary | undefined, parent: Model): void {

@@ -11,6 +11,11 @@ test("read prints rows, names what it passes over, and spares its input", async 
   const printed = await project.kunar("read", "data", ...languages);
   expect(printed.stdout.split("\n")[0]).toBe('{"source":"un","target":"one","origin":"data/a.csv:2"}');
   expect(printed).toMatchObject({ code: 0, stderr: expect.stringContaining('passed over "data/story.txt"') });
+  project.write({
+    "toy.ts": `import { experiment, read } from "kunar";
+      export default experiment("toy", () => read("data", { source: "fr", target: "en" }));`,
+  });
+  expect((await project.kunar("plan", "toy.ts")).stderr).toContain('read fr-en: passed over "data/story.txt"');
   const refused = await project.kunar("read", "b.tsv", ...languages, "--output", "./b.tsv");
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("being read") });
 }, 60_000);

@@ -141,14 +141,11 @@ describe("the language model", () => {
       return compare({ fixed: languageModel(data), near: languageModel(data, { retrieve: true }) }, data.test);
     });
     const train = { step: "split-urdu", output: "train" };
-    const unknown = { step: "pairs-unknown", output: "corpus" };
     expect(stepOfKind(plan, "examples").inputs.corpus).toEqual([train]);
     expect(stepOfKind(plan, "prompt").options).toMatchObject(names);
     const seen = Object.entries(stepOfKind(plan, "compare").inputs).filter(([role]) => role.startsWith("seen"));
-    expect(seen.map(([, refs]) => refs)).toEqual([
-      [{ step: "examples-urdu", output: "corpus" }, unknown],
-      [train, unknown],
-    ]);
+    expect(seen.map(([, refs]) => refs)).toEqual([[{ step: "examples-urdu", output: "corpus" }], [train]]);
+    expect(stepOfKind(plan, "compare").options.unknownTraining).toEqual(["fixed", "near"]);
   });
 
   test("the endpoint and the model are in the key, and the limit on requests is not", async () => {
