@@ -8,6 +8,7 @@ import { subwordsStep } from "../../activities/subwords.ts";
 import { trainStep } from "../../activities/train.ts";
 import { translateStep } from "../../activities/translate.ts";
 import { loadTranslator } from "../../model/translator.ts";
+import { sizedDefaults, sizedOptions } from "../../plan/sizing.ts";
 import { subwordsSchema } from "../../plan/steps/subwords.ts";
 import { trainingSchema } from "../../plan/training.ts";
 import { seededRandom } from "../../tensor/random.ts";
@@ -221,3 +222,19 @@ test("encoding keeps what it leaves out, and refuses to leave out everything", a
   ]);
   await expect(encode(await makeCorpus([["", ""]]), data.vocabulary)).rejects.toThrow("no pair is left to train on");
 });
+
+test.each([false, true])(
+  "open options are sized from the data, and given ones stay (a parent: %s)",
+  async (hasParent) => {
+    const given = Object.entries(trainingSchema.parse({ maxSteps: 1 })).filter(
+      ([name]) => !sizedOptions.includes(name),
+    );
+    const options = { ...Object.fromEntries(given), batchTokens: 64, ...(!hasParent && architecture) };
+    const { summary } = await runStep(trainStep, {
+      options: { ...options, sides, weights: [1] },
+      inputs: { ...data, ...(hasParent && { model: learnt.output("model") }) },
+      device,
+    });
+    expect(summary.settings).toEqual({ ...sizedDefaults(1500, hasParent), ...architecture, ...options });
+  },
+);

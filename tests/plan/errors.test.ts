@@ -12,7 +12,7 @@ const parent = () => train("parent", splits("hindi", "hi"), { layers: 2 });
 test.each([
   ['train a: unknown option "dropuot". Did you mean "dropout"?', () => train("a", splits(), { dropuot: 0.1 })],
   ['sample urdu: unknown option "fraction". Choose from: size, seed.', () => sample(corpus(), { fraction: 0.5 })],
-  ['split urdu: option "dev" is required.', () => split(corpus(), {})],
+  ['split urdu: "dev" is required', () => split(corpus(), {})],
   ['split urdu: option "dev" cannot be -1: give a number of rows, or a corpus.', () => split(corpus(), { dev: -1 })],
   ['train a: option "schedule" cannot be "cosine"', () => train("a", splits(), { schedule: "cosine" })],
   ['train a: option "maxSteps" cannot be Infinity', () => train("a", splits(), { maxSteps: Infinity })],
@@ -22,8 +22,14 @@ test.each([
   ["train: the first argument must be a name", () => train(splits())],
   ['train a: another step is called "a".', () => [1, 2].map((seed) => train("a", splits(), { seed }))],
   ["train a: expected the result of split(), but got a corpus.", () => train("a", corpus())],
-  ["filter: expected a corpus, but got the result of split(). Choose its .train", () => filter(splits())],
-  ["exclude urdu: expected a corpus or monolingual text or the result of split(), but got undefined.", () => exclude(corpus())],
+  [
+    "filter: expected a corpus or monolingual text, but got the result of split(). Choose its .train",
+    () => filter(splits()),
+  ],
+  [
+    "exclude urdu: expected a corpus or monolingual text or the result of split(), but got undefined.",
+    () => exclude(corpus()),
+  ],
   ["read: the first argument must be a path", () => read([], languages)],
   ['read a: option "source" cannot be "u r": use a language code', () => read("a", { ...languages, source: "u r" })],
   ["pairs ur-en: row 2 is not two strings.", () => pairs([["a", "b"], ["c"]], languages)],
@@ -47,8 +53,12 @@ test.each([
     'train a: its vocabulary (subwords-urdu) does not fit its parent "parent"',
     () => train("a", splits(), { from: parent(), vocabulary: subwords(splits()) }),
   ],
+  [
+    'train a: "layers" is 6, but its parent\'s shape is sized from the data.',
+    () => train("a", splits(), { from: train("parent", splits()), layers: 6 }),
+  ],
   ["compare: name the systems", () => compare([parent()], corpus())],
-  ['compare, "a": expected a model, but got a corpus.', () => compare({ a: corpus() }, corpus())],
+  ['compare, "a": expected a model or a system, but got a corpus.', () => compare({ a: corpus() }, corpus())],
   ["compare: expected a corpus, but got the result of split().", () => compare({ a: parent() }, splits())],
   [
     "compare: parent translates into en, but news has de references.",

@@ -64,7 +64,7 @@ describe("options", () => {
 
   test("have their defaults filled in", () => {
     const plan = planOf(() => train("alone", splits()));
-    expect(stepOf(plan, "subwords-urdu").options).toEqual({ size: 4000, shared: true, balance: false, seed: 1 });
+    expect(stepOf(plan, "subwords-urdu").options).toEqual({ size: 8000, shared: true, balance: false, seed: 1 });
     expect(stepOf(plan, "alone").options).toMatchObject({ tiedEmbeddings: true, precision: "auto" });
   });
 
@@ -98,7 +98,9 @@ describe("options", () => {
   });
 
   test.each(Object.keys(presets))("accept the preset %s", (name) => {
-    expect(optionsOf("a", () => train("a", splits(), presets[name]))).toMatchObject(presets[name]);
+    const { subwordDropout, ...others } = presets[name];
+    const options = optionsOf("a", () => train("a", splits(), presets[name]));
+    expect(options).toMatchObject({ ...others, subwordDropout: { source: subwordDropout, target: subwordDropout } });
   });
 });
 

@@ -17,9 +17,9 @@ export const configFile = (settings = {}) =>
   `export default ${JSON.stringify({ cores: 1, device: "cpu", ...settings })};`;
 
 export const experimentFile = (body, parameters = {}) => `
-  import { compare, experiment, filter, model, normalize, read, split, subwords, train } from "kunar";
+  import { compare, experiment, filter, model, normalize, presets, read, split, subwords, train } from "kunar";
   const corpus = (name, source) => split(read(name, { name, source, target: "en" }), { dev: 10, test: 10 });
-  const tiny = { layers: 1, width: 32, heads: 2, feedForward: 64, batchTokens: 256, warmup: 20, learningRate: 0.01 };
+  const tiny = { ...presets.tiny, layers: 1, width: 32, heads: 2, feedForward: 64, batchTokens: 256, warmup: 20, learningRate: 0.01 };
   export default experiment("toy", ${JSON.stringify(parameters)}, (set) => { ${body} });`;
 
 const english = "zero one two three four five six seven eight nine".split(" ");

@@ -11,13 +11,13 @@ import { configFile, numberFiles, Project } from "../support/project.ts";
 
 // The child hardly trains, and so loses to its own parent.
 const experiment = `
-  import { compare, concat, experiment, filter, read, split, train } from "kunar";
+  import { compare, concat, experiment, filter, presets, read, split, train } from "kunar";
   export default experiment("toy", { data: "" }, ({ data }) => {
     const parts = ["a", "b"].map((name) => read(data + "/" + name, { name, source: "ur", target: "en" }));
     const urdu = split(filter(concat(parts, { name: "urdu" })), { dev: 10, test: 20 });
-    const tiny = { layers: 1, width: 32, heads: 2, feedForward: 64, batchTokens: 256, warmup: 20, learningRate: 0.01 };
+    const tiny = { ...presets.tiny, layers: 1, width: 32, heads: 2, feedForward: 64, batchTokens: 256, warmup: 20, learningRate: 0.01 };
     const alone = train("alone", urdu, { ...tiny, maxSteps: 60, validateEvery: 20 });
-    const child = train("child", urdu, { from: alone, maxSteps: 3, warmup: 0, learningRate: 1 });
+    const child = train("child", urdu, { ...tiny, from: alone, maxSteps: 3, warmup: 0, learningRate: 1 });
     return compare({ alone, "<i>child</i>": child }, urdu.test, { beam: 1, note: "Only <b>numbers</b>." });
   });`;
 

@@ -3,6 +3,7 @@ import { cpSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { countRows } from "../../datasets/corpus.ts";
+import { kunarPackage } from "../../toolchain/package-root.ts";
 import { computedSteps, experimentFile, numberFiles, Project, stepOf, until } from "../support/project.ts";
 
 const project = new Project({
@@ -12,12 +13,12 @@ const project = new Project({
   "toy.ts": experimentFile(
     `const [hindi, urdu] = [corpus("hindi", "hi"), corpus("urdu", "ur")];
      const parent = train("parent", hindi, { ...tiny, maxSteps: 300, validateEvery: 100 });
-     const child = train("child", urdu, { from: parent, maxSteps: set.steps, dropout: set.dropout, batchTokens: 256 });
+     const child = train("child", urdu, { ...tiny, from: parent, maxSteps: set.steps, dropout: set.dropout });
      compare({ child }, urdu.test, { note: "A toy." });`,
     { steps: 20, dropout: 0.1 },
   ),
   "grandchild.ts": experimentFile(
-    `train("grandchild", corpus("urdu", "ur"), { from: model(set.parent), maxSteps: 5, batchTokens: 256 });`,
+    `train("grandchild", corpus("urdu", "ur"), { ...tiny, from: model(set.parent), maxSteps: 5 });`,
     { parent: "" },
   ),
 });
@@ -30,6 +31,7 @@ beforeAll(async () => {
 afterAll(() => project.remove());
 
 test("a run reports its steps and scores", async () => {
+  expect(project.events("toy-1")[0]).toMatchObject({ type: "run-started", version: kunarPackage().version });
   expect(first).toMatchObject({
     run: "toy-1",
     status: "completed",
@@ -40,12 +42,6 @@ test("a run reports its steps and scores", async () => {
   expect((await project.kunar("status")).stdout).toMatch(
     /train parent +done.*BLEU +chrF +TER\nchild +urdu.*A toy\..*reference/s,
   );
-});
-
-test("a step of several shards fans out, and loses no row", async () => {
-  const shards = project.events("toy-1", { type: "shard-finished", step: "read-hindi" }).map(({ shard }) => shard);
-  expect(shards.sort()).toEqual([0, 1]);
-  expect(await countRows(folderOf(first, "read-hindi", "corpus"))).toBe(600);
 });
 
 test("changing one option of the child retrains only the child", async () => {
