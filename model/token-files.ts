@@ -45,12 +45,6 @@ export class TokenFile {
   }
 }
 
-export function writeTokenFile(path: string, examples: readonly Example[]): void {
-  const file = new TokenFile();
-  for (const example of examples) file.add(example);
-  file.write(path);
-}
-
 function toColumn(rows: readonly Example[], side: keyof Example): Data {
   const valueOffsets = new Int32Array(rows.length + 1);
   for (const [index, row] of rows.entries()) valueOffsets[index + 1] = valueOffsets[index]! + row[side].length;

@@ -2,6 +2,7 @@ import { collectSteps } from "./builder.ts";
 import { UserError } from "./errors.ts";
 import { parseName, suggest } from "./options.ts";
 import type { ParameterValue, Plan } from "./plan.ts";
+import { checkVocabulariesAreUnseen } from "./vocabulary-leaks.ts";
 
 /** A parameter's default, or a list of its choices of which the first is the default. */
 type Declared = ParameterValue | readonly [ParameterValue, ...ParameterValue[]];
@@ -44,6 +45,7 @@ export function experiment(name: string, ...rest: unknown[]): Experiment {
         throw new UserError(`${where}: its function cannot be async. Await what you need before experiment().`);
       });
       if (steps.length === 0) throw new UserError(`${where} has no steps.`);
+      checkVocabulariesAreUnseen(steps);
       return { experiment: name, parameters, steps };
     },
   };

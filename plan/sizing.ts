@@ -55,6 +55,11 @@ const tiers = [
 
 const fineTuning = { learningRate: 0.001, warmup: 100 };
 
+/** Goes into the key of a training that leaves options open, so that it runs again when these tables change. */
+export const sizingFingerprint = [...JSON.stringify([tiers, fineTuning])]
+  .reduce((hash, character) => (Math.imul(hash, 31) + character.charCodeAt(0)) >>> 0, 0)
+  .toString(16);
+
 /** What the options that a plan leaves open become, for this many training pairs. */
 export function sizedDefaults(pairs: number, hasParent: boolean): Architecture & Training {
   const settings = { ...tiers.find(({ below }) => pairs < below)!.settings, ...(hasParent && fineTuning) };

@@ -15,7 +15,7 @@ import {
 } from "../handles.ts";
 import { countSchema, parseName, parseOptions } from "../options.ts";
 import type { OutputRef } from "../plan.ts";
-import { type SizedOption, sizedOptions } from "../sizing.ts";
+import { type SizedOption, sizedOptions, sizingFingerprint } from "../sizing.ts";
 import { type Training, trainingSchema } from "../training.ts";
 import { subwords } from "./subwords.ts";
 
@@ -64,6 +64,7 @@ export interface TrainOptions extends Omit<Training, SizedOption>, Partial<Pick<
   sides: Sides;
   /** One for each input of `tokens`. */
   weights: number[];
+  sizing?: string;
 }
 
 /** Trains a Transformer until it stops improving on the dev set, and returns its best checkpoint. */
@@ -80,7 +81,14 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     : { tiedEmbeddings: settings.tiedEmbeddings };
   const training: Omit<TrainOptions, "sides" | "weights"> = trainingSchema.strip().parse(settings);
   for (const option of sizedOptions) if (options[option] === undefined) delete training[option];
-  if (training.schedule === "noam" && options.learningRate === undefined) training.learningRate = 2;
+  if (training.schedule === "noam") {
+    // Its rate is a factor, which makes sense only with a long warm-up.
+    training.learningRate ??= 2;
+    training.warmup ??= 8000;
+  }
+  if (!(parent || isShaped) || sizedOptions.some((option) => !(option in training)))
+    training.sizing = sizingFingerprint;
+  for (const other of corpora) checkCanBeMixed(where, corpus, other);
   if (new Set(training.freeze).size === 3) throw new UserError(`${where}: "freeze" leaves nothing to train.`);
 
   let vocabulary: OutputRef;
@@ -121,6 +129,21 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     target: corpus.target,
     planned: architecture && { architecture, vocabulary: learnt },
   };
+}
+
+function checkCanBeMixed(where: string, main: Corpus, other: Corpus): void {
+  const [mine, theirs] = [main.target.language, other.target.language];
+  if (mine.split(/[-_]/)[0] !== theirs.split(/[-_]/)[0]) {
+    throw new UserError(`${where}: ${main.name} translates into ${mine}, but ${other.name} in "mix" into ${theirs}.`);
+  }
+  for (const side of ["source", "target"] as const) {
+    if (main[side].language !== other[side].language || JSON.stringify(main[side]) === JSON.stringify(other[side]))
+      continue;
+    throw new UserError(
+      `${where}: the ${main[side].language} text of ${main.name} and of ${other.name} was normalised or ` +
+        "transliterated differently. Give both the same steps.",
+    );
+  }
 }
 
 function checkShapeIsParents(where: string, asked: Partial<Architecture>, parent: Partial<Architecture>): void {

@@ -3,12 +3,18 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BatchStream } from "../../model/batch-stream.ts";
 import { MixedStream } from "../../model/mixed-stream.ts";
-import { listBlocks, tokenFileName, writeTokenFile } from "../../model/token-files.ts";
+import { listBlocks, TokenFile, tokenFileName } from "../../model/token-files.ts";
 import { trainingSchema } from "../../plan/training.ts";
 import { learnTokenizer } from "../../text/subwords/learn.ts";
 import { countWords } from "../../text/subwords/words.ts";
 import { temporaryFolder } from "../support/step.ts";
 import { example } from "../support/tiny-model.ts";
+
+function writeTokenFile(path, examples) {
+  const file = new TokenFile();
+  for (const pair of examples) file.add(pair);
+  file.write(path);
+}
 
 async function storedBlocks(fileSizes) {
   const folder = temporaryFolder();

@@ -1,7 +1,7 @@
 import { presets, train } from "kunar";
 import { expect, test } from "vitest";
 import { architectureOptions, architectureSchema } from "../../plan/architecture.ts";
-import { sizedDefaults, sizedOptions } from "../../plan/sizing.ts";
+import { sizedDefaults, sizedOptions, sizingFingerprint } from "../../plan/sizing.ts";
 import { planOf, splits, stepOf } from "./support.ts";
 
 const sizes = architectureOptions.filter((option) => option !== "tiedEmbeddings");
@@ -15,6 +15,15 @@ const leftOpen = (options) => [...sizes, ...sizedOptions].filter((option) => !(o
 test("a plan leaves open only what the user did not give", () => {
   expect(leftOpen({})).toEqual([...sizes, ...sizedOptions]);
   expect(leftOpen({ dropout: 0 })).toEqual(leftOpen({}).filter((option) => option !== "dropout"));
+});
+
+test("the tables are part of the key only where something is left to them", () => {
+  expect(planned({ ...presets.tiny, warmup: undefined }).sizing).toBe(sizingFingerprint);
+  expect(planned(presets.tiny).sizing).toBeUndefined();
+});
+
+test("Noam's schedule brings its own factor and warm-up", () => {
+  expect(planned({ schedule: "noam" })).toMatchObject({ learningRate: 2, warmup: 8000 });
 });
 
 test("one given size fixes the whole shape", () => {
