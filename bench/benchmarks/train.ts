@@ -64,11 +64,11 @@ const train: Benchmark = async ({ folder, data, report }) => {
     const inPieces = (line: string) =>
       tokenizer
         .encode(line)
-        .map((id) => tokenizer.piece(id))
+        .map((id) => `p${id}`)
         .join(" ");
     writeLines(join(folder, "pieces.source"), source.map(inPieces));
     writeLines(join(folder, "pieces.target"), target.map(inPieces));
-    const pieces = Array.from({ length: tokenizer.size }, (_, id) => `${tokenizer.piece(id)}\t1`);
+    const pieces = Array.from({ length: tokenizer.size }, (_, id) => `p${id}\t1`);
     writeLines(join(folder, "pieces.vocabulary"), pieces);
     return step("train").details.tokensPerSecond;
   }
