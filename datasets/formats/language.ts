@@ -19,6 +19,12 @@ function namesOf(code: string): string[] {
   });
 }
 
+/** Most small languages have no name in Node's locale data. */
+export function hasKnownName(code: string): boolean {
+  const locale = localeOf(code);
+  return locale !== undefined && namesOf(locale.language).length > 0;
+}
+
 const [unrelated, broader, narrower, exact] = [0, 1, 2, 3];
 
 function measureCloseness(label: string, code: string): number {

@@ -13,7 +13,7 @@ import {
   rowOf,
 } from "./columns.ts";
 import type { Note, Track } from "./format.ts";
-import { namesALanguage, sameLanguage } from "./language.ts";
+import { hasKnownName, namesALanguage, sameLanguage } from "./language.ts";
 import { codePattern } from "./pairing.ts";
 import { hasText } from "./text.ts";
 import { TrackCounter } from "./tracks.ts";
@@ -63,6 +63,19 @@ interface Layout {
   width: number;
 }
 
+/** In "Gawarbati, English", the one other column must be the language whose name cannot be looked up. */
+function chooseByElimination(name: string, header: TableLine, options: ReadOptions, note?: Note) {
+  if (!options.target || options.sourceColumn || options.targetColumn || filledWidth(header) !== 2) return undefined;
+  const choice = chooseColumns(name, header.cells, options);
+  const [open, found] = choice.source === undefined ? (["source", "target"] as const) : (["target", "source"] as const);
+  if (choice[found] === undefined || hasKnownName(options[open]!)) return undefined;
+  const column = 1 - choice[found];
+  const label = header.cells[column]!.trim();
+  if (!label || namesALanguage(label)) return undefined;
+  note?.(`${name}: the column "${label}" is taken as "${options[open]}"`);
+  return { ...choice, [open]: column };
+}
+
 function findLayout(name: string, top: TableLine[], options: ReadOptions, mayLackHeader: boolean, note?: Note): Layout {
   const { source, target, sourceColumn, targetColumn } = options;
   const isNumbered = typeof sourceColumn === "number" && (!target || typeof targetColumn === "number");
@@ -81,6 +94,9 @@ function findLayout(name: string, top: TableLine[], options: ReadOptions, mayLac
     }
     return { choice, headerLine: line, width: cells.length };
   }
+  const eliminated = chooseByElimination(name, first, options, note);
+  if (eliminated) return { choice: eliminated, headerLine: first.line, width: first.cells.length };
+
   const isHeaded = looksLikeHeader(first, [source, target]);
   const isBare = mayLackHeader && !isHeaded && !sourceColumn && !targetColumn && first === top[0];
   if (!isNumbered && !(isBare && filledWidth(first) === (target ? 2 : 1)))

@@ -131,3 +131,12 @@ test.each(["'Non' AS fr, 'No' AS en", "1 AS id, {'en': 'No', 'fr': 'Non'} AS tra
     expect(await readPairs({ "t.parquet.gz": gzipSync(readFileSync(path)) })).toEqual([["Non", "No"]]);
   },
 );
+
+test("of two columns, the one left over is the language that has no known name", async () => {
+  const notes = [];
+  const read = (header, source) => readPairs({ "t.csv": `${header}\none,yak\n` }, { source }, notes);
+  expect(await read("English,Gawarbati", "gwt")).toEqual([["yak", "one"]]);
+  expect(notes).toEqual(['t.csv: the column "Gawarbati" is taken as "gwt"']);
+  await expect(read("English,Urdu", "gwt")).rejects.toThrow('no column for "gwt"');
+  await expect(read("English,Gawarbati", "ur")).rejects.toThrow('no column for "ur"');
+});
