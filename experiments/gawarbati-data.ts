@@ -9,6 +9,7 @@ export interface Choices {
   child: "auto" | "gwt" | "ur" | "ks";
   /** Whether the parent may learn from MASSIVE, whose English side the Urdu child shares. */
   massive: boolean;
+  scheme: "standard" | "shared" | "none";
 }
 
 const CHILD_PAIRS = 2944;
@@ -19,6 +20,9 @@ const standIns = {
   ks: { name: "kashmiri", sets: ["nllb-seed-ks-en"] },
 };
 
+const romanise = (corpus: Corpus, scheme: Choices["scheme"]) =>
+  scheme === "none" ? corpus : transliterate(corpus, { scheme });
+
 function readSets(data: string, sets: string[], part: string, name: string, source: string): Corpus {
   return read(
     sets.map((set) => `${data}/${set}/${part}`),
@@ -26,11 +30,9 @@ function readSets(data: string, sets: string[], part: string, name: string, sour
   );
 }
 
-function childData({ scale, data, child }: Choices, scheme: Scheme): Splits {
+export function childData({ scale, data, child, scheme }: Choices): Splits {
   const prepare = (corpus: Corpus) =>
-    transliterate(filter(normalize(corpus, { arabicVariants: "source", lengthenedVowels: "source", lowercase })), {
-      scheme,
-    });
+    romanise(filter(normalize(corpus, { arabicVariants: "source", lengthenedVowels: "source", lowercase })), scheme);
 
   const language = child !== "auto" ? child : scale === "paper" ? "gwt" : "ur";
   if (language === "gwt") {
@@ -44,9 +46,8 @@ function childData({ scale, data, child }: Choices, scheme: Scheme): Splits {
   return sample(splits, { size: CHILD_PAIRS });
 }
 
-function parentData({ scale, data, massive }: Choices, scheme: Scheme, child: Splits): Splits {
-  const prepare = (corpus: Corpus) =>
-    transliterate(filter(normalize(corpus, { indic: "source", lowercase })), { scheme });
+export function parentData({ scale, data, massive, scheme }: Choices, child: Splits): Splits {
+  const prepare = (corpus: Corpus) => romanise(filter(normalize(corpus, { indic: "source", lowercase })), scheme);
 
   if (scale === "paper") {
     const crawl = exclude(prepare(opus({ name: "hindi", source: "hi", target: "en" })), [child]);
@@ -61,12 +62,4 @@ function parentData({ scale, data, massive }: Choices, scheme: Scheme, child: Sp
     ...split(unseen, { dev: scale === "smoke" ? 50 : 300 }),
     test: scale === "smoke" ? sample(test, { size: 50 }) : test,
   };
-}
-
-type Scheme = "standard" | "shared";
-
-/** The child's and the parent's corpus, both in one romanisation. */
-export function corpora(choices: Choices, scheme: Scheme): { child: Splits; hindi: Splits } {
-  const child = childData(choices, scheme);
-  return { child, hindi: parentData(choices, scheme, child) };
 }

@@ -1,14 +1,11 @@
 // The study's two configurations and Kunar's own recipe, at each scale.
 import { presets, type TrainSettings } from "kunar";
 
-export interface Transfer {
+export interface Configuration {
   /** The size of the vocabulary that parent and child share. */
   pieces: number;
   parent: TrainSettings;
   child: TrainSettings;
-}
-
-export interface Configuration extends Transfer {
   /** The child without a parent has a vocabulary of this size for each side. */
   piecesAlone: number;
   alone: TrainSettings;
@@ -17,8 +14,8 @@ export interface Configuration extends Transfer {
 interface Scale {
   standard: Configuration;
   optimized: Configuration;
-  /** What it leaves open is sized from the data. */
-  kunar: Transfer;
+  /** Another child of the standard parent. What it leaves open is sized from the data. */
+  kunar: TrainSettings;
 }
 
 /** After Araabi and Monz (2020). */
@@ -33,7 +30,7 @@ function published(pieces: number, changes: TrainSettings): Configuration {
 const paper: Scale = {
   standard: published(32_768, { maxLength: 192 }),
   optimized: published(5000, { ...optimizations, layers: 5, feedForward: 512, maxLength: 175 }),
-  kunar: { pieces: 32_768, parent: { ...presets.base, averageOver: 1000 }, child: {} },
+  kunar: {},
 };
 
 const smallParent = { ...presets.small, maxLength: 40, maxSteps: 7500, validateEvery: 1500 };
@@ -65,7 +62,7 @@ const small: Scale = {
     child: { ...fineTuned, ...narrow },
     alone: { ...regularised, ...narrow, maxSteps: 4000 },
   },
-  kunar: { pieces: 8000, parent: { ...smallParent, averageOver: 500 }, child: { maxSteps: 3000 } },
+  kunar: { maxSteps: 3000 },
 };
 
 const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 100 };
@@ -80,7 +77,7 @@ const briefly = (settings: TrainSettings): Configuration => ({
 const smoke: Scale = {
   standard: briefly(brief),
   optimized: briefly({ ...brief, ...optimizations }),
-  kunar: { ...briefly(brief), child: { maxSteps: 100 } },
+  kunar: { maxSteps: 100 },
 };
 
 export const scales = { small, smoke, paper };

@@ -1,57 +1,63 @@
 // Gillholm's study of Gawarbati: does a Hindi parent help a model that has 2,944 pairs to learn from?
 import type { Model, System } from "kunar";
 import { compare, experiment, languageModel, subwords, train, wordForWord } from "kunar";
-import { corpora } from "./gawarbati-data.ts";
-import { type Configuration, scales, type Transfer } from "./gawarbati-settings.ts";
+import { childData, parentData } from "./gawarbati-data.ts";
+import { scales } from "./gawarbati-settings.ts";
 
 const parameters = {
   scale: ["small", "smoke", "paper"],
   data: "data",
   child: ["auto", "gwt", "ur", "ks"],
+  scheme: ["standard", "shared", "none"],
   massive: true,
-  /** "all", or some of the rows' names with commas between. */
-  systems: "all",
+  systems: "auto",
 } as const;
 
+type ConfigurationName = "standard" | "optimized";
+
 export default experiment("gawarbati", parameters, (choices) => {
-  const { standard, optimized, kunar } = scales[choices.scale];
-  const romanised = corpora(choices, "standard");
-  const { child, hindi } = romanised;
+  const settings = scales[choices.scale];
+  const child = childData(choices);
+  const hindi = parentData(choices, child);
   const parents: Record<string, Model> = {};
 
-  function alone(name: string, settings: Configuration) {
-    const vocabulary = subwords(child, { size: settings.piecesAlone, shared: false });
-    return train(name, child, { ...settings.alone, vocabulary });
+  function alone(name: ConfigurationName) {
+    const vocabulary = subwords(child, { size: settings[name].piecesAlone, shared: false });
+    return train(name, child, { ...settings[name].alone, vocabulary });
   }
 
-  function transfer(name: string, parentName: string, settings: Transfer, data = romanised) {
-    const vocabulary = subwords([data.hindi, data.child], { size: settings.pieces, balance: true });
-    parents[parentName] = train(parentName, data.hindi, { ...settings.parent, vocabulary });
-    return train(name, data.child, { ...settings.child, from: parents[parentName] });
+  function parent(name: ConfigurationName) {
+    const vocabulary = subwords([hindi, child], { size: settings[name].pieces, balance: true });
+    parents[name] = train(`parent-${name}`, hindi, { ...settings[name].parent, vocabulary });
+    return parents[name];
   }
 
-  const language = child.train.source.language;
-  const rows: Record<string, (name: string) => System> = {
+  const transfer = (name: ConfigurationName) =>
+    train(`transfer-${name}`, child, { ...settings[name].child, from: parent(name) });
+
+  const { language } = child.train.source;
+  const rows: Record<string, () => System> = {
     word: () => wordForWord(child),
     llm: () => languageModel(child, { examples: 2, sourceName: language === "gwt" ? "Gawarbati" : undefined }),
-    standard: (name) => alone(name, standard),
-    optimized: (name) => alone(name, optimized),
-    "transfer-standard": (name) => transfer(name, "parent-standard", standard),
-    "transfer-optimized": (name) => transfer(name, "parent-optimized", optimized),
-    kunar: (name) => transfer(name, "parent-kunar", kunar, corpora(choices, "shared")),
+    standard: () => alone("standard"),
+    optimized: () => alone("optimized"),
+    "transfer-standard": () => transfer("standard"),
+    "transfer-optimized": () => transfer("optimized"),
+    kunar: () => train("kunar", child, { ...settings.kunar, from: parent("standard") }),
   };
 
-  const names = choices.systems === "all" ? Object.keys(rows) : choices.systems.split(",");
-  const systems = names.map((name) => {
-    if (!rows[name]) throw new Error(`there is no system "${name}". Choose from: ${Object.keys(rows).join(", ")}.`);
-    return [name, rows[name](name)];
+  const all = Object.keys(rows);
+  // On two cores, a second parent would take the small scale far past its 45 minutes.
+  const auto = choices.scale === "small" ? all.filter((name) => !name.endsWith("optimized")) : all;
+  const systems = ({ all, auto }[choices.systems] ?? choices.systems.split(",")).map((name) => {
+    if (!all.includes(name)) throw new Error(`there is no system "${name}". Choose from: ${all.join(", ")}.`);
+    return [name, rows[name]!()];
   });
 
+  const sharesEnglish = language === "ur" && choices.massive && choices.scale !== "paper";
   const notes = [
     language !== "gwt" && `${language === "ur" ? "Urdu" : "Kashmiri"} stands in for Gawarbati.`,
-    language === "ur" &&
-      choices.massive &&
-      choices.scale !== "paper" &&
+    sharesEnglish &&
       "The parent shares most of MASSIVE's English training lines with the child, which flatters transfer.",
   ];
   const note = notes.filter(Boolean).join(" ") || undefined;

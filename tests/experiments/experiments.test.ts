@@ -28,7 +28,7 @@ describe("the Gawarbati study", () => {
     (scale) => {
       const plan = gawarbati.plan({ scale, systems: "all" });
       expect(stepOf(plan, "compare").options.systems).toEqual(rows);
-      expect(stepOf(plan, "compare-parents").options.systems).toHaveLength(3);
+      expect(stepOf(plan, "compare-parents").options.systems).toEqual(["standard", "optimized"]);
       const heldOut = stepOf(plan, "exclude-hindi").inputs.heldOut;
       expect(heldOut).toContainEqual(stepOf(plan, "compare").inputs.tests[0]);
     },
