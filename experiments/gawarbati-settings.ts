@@ -21,6 +21,9 @@ interface Scale {
 /** After Araabi and Monz (2020). */
 const optimizations = { heads: 2, labelSmoothing: 0.6, subwordDropout: { target: 0.1 } };
 
+/** What the thesis did not try. */
+const additions = { subwordDropout: { source: 0.1 }, averageOver: 300 };
+
 /** Appendix B. It lists no reset of the optimiser, so the child inherits its parent's. */
 function published(pieces: number, changes: TrainSettings): Configuration {
   const settings = { ...presets.base, tiedEmbeddings: false, seed: 3435, ...changes };
@@ -30,7 +33,7 @@ function published(pieces: number, changes: TrainSettings): Configuration {
 const paper: Scale = {
   standard: published(32_768, { maxLength: 192 }),
   optimized: published(5000, { ...optimizations, layers: 5, feedForward: 512, maxLength: 175 }),
-  kunar: {},
+  kunar: additions,
 };
 
 const smallParent = { ...presets.small, maxLength: 40, maxSteps: 7500, validateEvery: 1500 };
@@ -62,7 +65,7 @@ const small: Scale = {
     child: { ...fineTuned, ...narrow },
     alone: { ...regularised, ...narrow, maxSteps: 4000 },
   },
-  kunar: { maxSteps: 3000 },
+  kunar: { ...additions, maxSteps: 3000 },
 };
 
 const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 100 };
@@ -77,7 +80,7 @@ const briefly = (settings: TrainSettings): Configuration => ({
 const smoke: Scale = {
   standard: briefly(brief),
   optimized: briefly({ ...brief, ...optimizations }),
-  kunar: { maxSteps: 100 },
+  kunar: { ...additions, maxSteps: 100 },
 };
 
 export const scales = { small, smoke, paper };

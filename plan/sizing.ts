@@ -28,18 +28,15 @@ const scarce = {
   attentionDropout: 0.1,
   activationDropout: 0.3,
   labelSmoothing: 0.5,
-  subwordDropout: { source: 0.1 },
-  averageOver: 300,
   batchTokens: 1024,
   learningRate: 0.002,
   validateEvery: 500,
 };
-const modest = { ...plain, dropout: 0.2, averageOver: 300, learningRate: 0.002, validateEvery: 500 };
+const modest = { ...plain, dropout: 0.2, learningRate: 0.002, validateEvery: 500 };
 const ample = { ...modest, dropout: 0.1, validateEvery: 1000 };
 const large = {
   ...plain,
   ...{ layers: 6, width: 512, heads: 8, feedForward: 2048 },
-  averageOver: 1000,
   batchTokens: 4096,
   accumulate: 4,
   warmup: 4000,
