@@ -2,7 +2,7 @@
 import { Command, Option } from "commander";
 import { kunarPackage } from "../toolchain/package-root.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
-import { addReadCommand } from "./read-command.ts";
+import { addReadCommand, nameOrNumber } from "./read-command.ts";
 import { addReportCommand } from "./report-command.ts";
 import { addScoreCommand } from "./score-command.ts";
 
@@ -18,8 +18,6 @@ const set = () =>
 const detach = () => new Option("--detach", "start it and return at once").conflicts("foreground");
 const foreground = () => new Option("--foreground", "leave nothing in the background; Ctrl-C stops the run");
 
-const column = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
-
 program
   .command("init")
   .description("write an experiment for your files; with none, the quick start")
@@ -29,8 +27,8 @@ program
   .option("--target <code>", "the language to translate into")
   .option("--source-tier <pattern>", "the tiers or fields with the source")
   .option("--target-tier <pattern>", "the tiers or fields with the translation")
-  .option("--source-column <column>", "the source's column in a table: its header, or its number from 1", column)
-  .option("--target-column <column>", "the translation's column", column)
+  .option("--source-column <column>", "the source's column in a table: its header, or its number from 1", nameOrNumber)
+  .option("--target-column <column>", "the translation's column", nameOrNumber)
   .option("--parent <files...>", "a larger corpus with the same target language, to train a parent on")
   .option("--parent-language <code>", "the parent's source language; from OPUS if no files have it")
   .addOption(json())

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 
-const nameOrNumber = (column: string) => (/^\d+$/.test(column) ? Number(column) : column);
+export const nameOrNumber = (column: string) => (/^\d+$/.test(column) ? Number(column) : column);
 
 export function addReadCommand(program: Command): void {
   program

@@ -2,7 +2,15 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { type Corpus, directionOf, expectHandle, isHandle, type Splits, type Text } from "../handles.ts";
+import {
+  type Corpus,
+  checkSameSteps,
+  directionOf,
+  expectHandle,
+  isHandle,
+  type Splits,
+  type Text,
+} from "../handles.ts";
 import { countSchema, nameSchema, parseOptions, seedSchema } from "../options.ts";
 
 const heldOutSchema = z.custom<number | Corpus>(
@@ -123,10 +131,12 @@ export function concat<Data extends Rows>(corpora: readonly Data[], options?: z.
   for (const other of parts) {
     checkSameDirection(where, first, other);
     for (const [index, side] of sidesIn(first).entries()) {
-      if (JSON.stringify(side) === JSON.stringify(sidesIn(other)[index])) continue;
-      throw new UserError(
-        `${where}: the ${side.language} text of ${first.name} and of ${other.name} was normalised or ` +
-          "transliterated differently. Give both the same steps, or join them first.",
+      checkSameSteps(
+        where,
+        [first.name, other.name],
+        side,
+        sidesIn(other)[index]!,
+        "Give both the same steps, or join them first.",
       );
     }
   }

@@ -4,6 +4,7 @@ import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import {
   type Corpus,
+  checkSameSteps,
   expectHandle,
   isHandle,
   type Model,
@@ -137,12 +138,8 @@ function checkCanBeMixed(where: string, main: Corpus, other: Corpus): void {
     throw new UserError(`${where}: ${main.name} translates into ${mine}, but ${other.name} in "mix" into ${theirs}.`);
   }
   for (const side of ["source", "target"] as const) {
-    if (main[side].language !== other[side].language || JSON.stringify(main[side]) === JSON.stringify(other[side]))
-      continue;
-    throw new UserError(
-      `${where}: the ${main[side].language} text of ${main.name} and of ${other.name} was normalised or ` +
-        "transliterated differently. Give both the same steps.",
-    );
+    if (main[side].language !== other[side].language) continue;
+    checkSameSteps(where, [main.name, other.name], main[side], other[side], "Give both the same steps.");
   }
 }
 
