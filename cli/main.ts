@@ -1,22 +1,17 @@
 // Each command is imported when it is called, so that none pays for the others' libraries.
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { kunarPackage } from "../toolchain/package-root.ts";
+import { addControlCommands } from "./control-commands.ts";
+import { addModelCommands } from "./model-commands.ts";
+import { json } from "./options.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
 import { addReadCommand, nameOrNumber } from "./read-command.ts";
 import { addReportCommand } from "./report-command.ts";
 import { addScoreCommand } from "./score-command.ts";
+import { addStoreCommands } from "./store-commands.ts";
 
 const { version, description } = kunarPackage();
 const program = new Command("kunar").description(description).version(version);
-
-const runArgument = ["[run]", "a run's id, or an experiment's name for its latest run (default: the latest)"] as const;
-const json = () => new Option("--json", "print the result as JSON");
-const set = () =>
-  new Option("--set <name=value>", "set a parameter of the experiment; may be repeated").argParser<string[]>(
-    (setting, earlier = []) => [...earlier, setting],
-  );
-const detach = () => new Option("--detach", "start it and return at once").conflicts("foreground");
-const foreground = () => new Option("--foreground", "leave nothing in the background; Ctrl-C stops the run");
 
 program
   .command("init")
@@ -43,69 +38,12 @@ program
   .addOption(json())
   .action(async (subject, files, options) => (await import("./inspect.ts")).inspectCommand(subject, files, options));
 
-program
-  .command("plan")
-  .description("check an experiment, and show what is cached and what would run")
-  .argument("<file>", "the experiment")
-  .addOption(set())
-  .addOption(json())
-  .action(async (file, options) => (await import("./plan.ts")).planCommand(file, options));
-
-program
-  .command("run")
-  .description("run an experiment; the same command again attaches or resumes")
-  .argument("<file>", "the experiment")
-  .addOption(set())
-  .addOption(detach())
-  .addOption(foreground())
-  .addOption(json())
-  .action(async (file, options) => (await import("./run.ts")).runCommand(file, options));
-
-program
-  .command("status")
-  .description("show a run's steps and scores")
-  .argument(...runArgument)
-  .addOption(json())
-  .action(async (run, options) => (await import("./status.ts")).statusCommand(run, options));
-
-program
-  .command("runs")
-  .description("list the runs, the latest first")
-  .addOption(json())
-  .action(async (options) => (await import("./status.ts")).runsCommand(options));
-
-program
-  .command("resume")
-  .description("go on with a run that was interrupted, was cancelled or failed")
-  .argument(...runArgument)
-  .addOption(detach())
-  .addOption(foreground())
-  .addOption(json())
-  .action(async (run, options) => (await import("./run.ts")).resumeCommand(run, options));
-
-program
-  .command("cancel")
-  .description("end a run; trainings save a checkpoint first")
-  .argument(...runArgument)
-  .addOption(json())
-  .action(async (run, options) => (await import("./stop.ts")).cancelCommand(run, options));
-
-program
-  .command("translate")
-  .description("translate standard input, line by line")
-  .argument("<model>", "RUN/STEP, or a saved model's folder")
-  .option("--beam <size>", "hypotheses kept for each sentence; 1 is greedy search (default: 5)")
-  .action(async (model, options) => (await import("./translate.ts")).translateCommand(model, options));
-
 addReadCommand(program);
+addControlCommands(program);
+addStoreCommands(program);
+addModelCommands(program);
 addReportCommand(program);
 addScoreCommand(program);
-
-program
-  .command("stop")
-  .description("end the background worker and server; trainings save a checkpoint first")
-  .addOption(json())
-  .action(async (options) => (await import("./stop.ts")).stopCommand(options));
 
 endQuietlyOnClosedPipe();
 try {
