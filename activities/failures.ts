@@ -6,7 +6,13 @@ import { eventsSinceLastStart } from "../store/run-state.ts";
 import type { Failure, StepRequest } from "./job.ts";
 
 /** A thrown error is probably a bug, and will come again. A killed process is probably bad luck. */
-const attemptsWithoutProgress: Record<FailureCause, number> = { input: 1, error: 3, crash: 8, stopped: Infinity };
+const attemptsWithoutProgress: Record<FailureCause, number> = {
+  input: 1,
+  error: 3,
+  crash: 8,
+  disk: Infinity,
+  stopped: Infinity,
+};
 
 export function failureOf(error: unknown): Failure {
   if (isUserError(error)) return { cause: "input", message: error.message };

@@ -49,7 +49,13 @@ export function headline({ run, status, steps }: RunReport): string {
   // A run keeps its own copy of its files, so only `run` sees them mended.
   const next = status === "failed" ? " Mend the cause, then run it again." : ` Go on with: kunar resume ${run}`;
   const advice = status === "running" ? "" : next;
-  const verb = { running: "is running", failed: "failed", cancelled: "was cancelled", interrupted: "was interrupted" };
+  const verb = {
+    running: "is running",
+    failed: "failed",
+    paused: "is paused",
+    cancelled: "was cancelled",
+    interrupted: "was interrupted",
+  };
   return `${run} ${verb[status]}, with ${finished} of ${steps.length} steps done.${advice}`;
 }
 

@@ -59,6 +59,7 @@ export function runFindings({ run, status, steps, results }: RunData): Finding[]
   const state = {
     running: "is still running",
     failed: "failed",
+    paused: "is paused",
     cancelled: "was cancelled",
     interrupted: "was interrupted",
   };

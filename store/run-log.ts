@@ -5,20 +5,34 @@ import { type Artifact, mainDigestOf } from "./artifacts.ts";
 import { unlessMissing } from "./disk.ts";
 import type { ProcessId } from "./processes.ts";
 import type { Store } from "./store.ts";
+import type { ClusterName } from "./workers.ts";
 
-export type RunOutcome = "completed" | "failed" | "cancelled" | "interrupted";
+export type RunOutcome = "completed" | "failed" | "paused" | "cancelled" | "interrupted";
 
-/** Who is at fault: the input, the code, a killed process, or nobody because it was asked to stop. */
-export type FailureCause = "input" | "error" | "crash" | "stopped";
+/** Who is at fault: the input, the code, a killed process, a full disk, or nobody because it was asked to stop. */
+export type FailureCause = "input" | "error" | "crash" | "disk" | "stopped";
 
 interface Attempt {
   step: string;
   shard?: number;
 }
 
+/** A run starts again with each resume. It has neither worker nor cluster if everything was cached. */
+export interface RunStart {
+  type: "run-started";
+  version: string;
+  /** Tells this start's workflow from earlier ones. */
+  id?: string;
+  /** The worker whose local server has the workflow. */
+  worker?: ProcessId;
+  /** The outside server that has it, where any worker may take it up. */
+  cluster?: ClusterName;
+}
+
 export type RunEvent =
-  /** A run starts again with each resume. It has no worker if everything was cached. */
-  | { type: "run-started"; version: string; worker?: ProcessId }
+  | RunStart
+  /** Steps now save what they can, and the run then ends with this status. */
+  | { type: "stop-requested"; status: "paused" | "cancelled" }
   | { type: "run-ended"; status: RunOutcome }
   | ({ type: "attempt-started"; worker: ProcessId; pid: number; device: string; threads: number } & Attempt)
   | ({ type: "attempt-failed"; cause: FailureCause; message: string; stack?: string } & Attempt)

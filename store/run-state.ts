@@ -1,10 +1,12 @@
 // The state of a run, as a view of its log.
+import { dependenciesOf } from "../plan/plan.ts";
 import { holderOf } from "./leases.ts";
 import { isSameProcess, type ProcessId } from "./processes.ts";
 import { readProgress, type StepProgress } from "./progress.ts";
 import { type LoggedEvent, type RunOutcome, readLog } from "./run-log.ts";
-import { listRuns, type Run, type StepOutline } from "./runs.ts";
+import { listRuns, type Run, readPlan, type StepOutline } from "./runs.ts";
 import type { Store } from "./store.ts";
+import { type Queue, queueOf, queues, type WorkerPresence, workersOn } from "./workers.ts";
 
 export type StepStatus = "pending" | "running" | "retrying" | "skipped" | RunOutcome;
 
@@ -21,6 +23,7 @@ export interface StepState extends StepOutline {
   ended?: string;
   /** Of the compute process, while it runs. */
   pid?: number;
+  worker?: ProcessId;
   progress?: StepProgress;
 }
 
@@ -28,6 +31,8 @@ export interface RunState {
   status: "running" | RunOutcome;
   /** False for a run whose worker vanished without a word. */
   ended: boolean;
+  /** The queues that have a step ready, but no live worker. */
+  waitingFor: Queue[];
   steps: StepState[];
 }
 
@@ -47,31 +52,57 @@ export function stateFrom(store: Store, run: Run, events: LoggedEvent[]): RunSta
   const steps = new Map<string, StepState>(
     run.steps.map((step) => [step.name, { ...step, status: "pending", cached: false, artifact: null }]),
   );
+  const recent = eventsSinceLastStart(events);
   let outcome: RunOutcome | undefined;
-  let worker: ProcessId | undefined;
-  for (const event of eventsSinceLastStart(events)) {
-    if ("worker" in event) worker = event.worker;
+  let requested: RunOutcome | undefined;
+  for (const event of recent) {
     if (event.type === "run-ended") outcome = event.status;
+    if (event.type === "stop-requested") requested = event.status;
     const step = "step" in event ? steps.get(event.step) : undefined;
     if (step && step.status !== "completed") Object.assign(step, changeBy(event, step));
   }
 
-  const status = outcome ?? (isSameProcess(worker, holderOf(store, workerLease)) ? "running" : "interrupted");
+  const start = recent[0]?.type === "run-started" ? recent[0] : undefined;
+  const crew = start?.cluster && !outcome ? workersOn(store, start.cluster) : undefined;
+  const isServed = () => (crew ? crew.length > 0 : isSameProcess(start?.worker, holderOf(store, workerLease)));
+  const status = outcome ?? (isServed() ? "running" : (requested ?? "interrupted"));
   for (const step of steps.values()) {
     const underWay = step.status === "running" || step.status === "retrying";
-    if (underWay && status !== "running") step.status = status === "cancelled" ? status : "interrupted";
+    if (underWay && status !== "running") {
+      step.status = status === "cancelled" || status === "paused" ? status : "interrupted";
+    } else if (step.status === "running" && crew && !crew.some(({ process }) => isSameProcess(process, step.worker))) {
+      Object.assign(step, { status: "retrying", error: `its worker on ${step.worker?.host} is gone.` });
+    }
     if (step.status === "pending" && status === "failed") step.status = "skipped";
     if (step.status === "running") step.progress = readProgress(store, run.id, step.name);
-    else step.pid = undefined;
+    else step.pid = step.worker = undefined;
   }
-  return { status, ended: outcome !== undefined, steps: [...steps.values()] };
+  const waitingFor = crew && !requested ? unservedQueues(store, run, steps, crew) : [];
+  const ended = outcome !== undefined || status === requested;
+  return { status, ended, waitingFor, steps: [...steps.values()] };
+}
+
+function unservedQueues(store: Store, run: Run, steps: Map<string, StepState>, crew: WorkerPresence[]): Queue[] {
+  const unserved = queues.filter((queue) => !crew.some((worker) => worker.queues.includes(queue)));
+  if (unserved.length === 0) return [];
+  const statusOf = (name: string) => steps.get(name)!.status;
+  const ready = readPlan(store, run.id)
+    .steps.filter(({ name }) => statusOf(name) !== "completed" && statusOf(name) !== "failed")
+    .filter((step) => dependenciesOf(step).every((name) => statusOf(name) === "completed"));
+  return unserved.filter((queue) => ready.some(({ kind }) => queueOf(kind) === queue));
 }
 
 function changeBy(event: LoggedEvent, step: StepState): Partial<StepState> {
   switch (event.type) {
     case "attempt-started":
       if (step.status === "failed") return {};
-      return { status: "running", started: step.started ?? event.time, pid: event.pid, error: undefined };
+      return {
+        status: "running",
+        started: step.started ?? event.time,
+        pid: event.pid,
+        worker: event.worker,
+        error: undefined,
+      };
     case "attempt-failed":
       if (step.status === "failed" || event.cause === "stopped") return {};
       return { status: "retrying", error: event.message };

@@ -7,7 +7,18 @@ import { hasCode, readJson, writeFlushed } from "./disk.ts";
 /** Raise it when an older Kunar would misread what this one writes. */
 export const storeFormat = 1;
 
-type Area = "artifacts" | "checkpoints" | "downloads" | "files" | "leases" | "local" | "runs" | "shards" | "temporary";
+type Area =
+  | "artifacts"
+  | "checkpoints"
+  | "downloads"
+  | "endings"
+  | "files"
+  | "leases"
+  | "local"
+  | "runs"
+  | "shards"
+  | "temporary"
+  | "workers";
 
 interface Marker {
   format: number;
