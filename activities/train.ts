@@ -55,6 +55,7 @@ export const trainStep: Step<"train"> = {
         data: { corpora, vocabulary },
         validate: () => scoreOnDev({ weights: learner.published, shape: learner.shape }, vocabulary, dev),
         checkpoints,
+        savesInBackground: device !== "cpu",
         hardware,
         signal,
         onProgress: ({ update, ...speed }) =>

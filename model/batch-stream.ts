@@ -11,12 +11,14 @@ export interface DataPosition {
 
 const DATA_START: DataPosition = { epoch: 0, window: 0, batch: 0 };
 
+const BLOCKS_AT_ONCE = 16;
+
 interface StreamOptions {
   batchTokens: number;
   seed: number;
   /** Applied to each pair in each epoch. */
   vary?(example: Example, random: Random): Example;
-  /** The most blocks in memory at once. */
+  /** The most blocks in a window. Two windows are in memory at once. */
   windowBlocks?: number;
 }
 
@@ -30,6 +32,8 @@ export class BatchStream {
   readonly #windows: number;
   #position: DataPosition;
   #batches?: Example[][];
+  /** The window after this one, read bit by bit between updates, so that a card does not wait for it. */
+  #upcoming?: Promise<Example[][]>;
 
   constructor(blocks: readonly Block[], options: StreamOptions, position = DATA_START) {
     this.#blocks = blocks;
@@ -44,29 +48,36 @@ export class BatchStream {
   }
 
   async next(): Promise<Example[]> {
-    this.#batches ??= await this.#readWindow();
-    const { epoch, window, batch } = this.#position;
-    const examples = this.#batches[batch]!;
-    if (batch + 1 < this.#batches.length) {
-      this.#position = { epoch, window, batch: batch + 1 };
-    } else {
-      this.#batches = undefined;
-      this.#position =
-        window + 1 < this.#windows ? { epoch, window: window + 1, batch: 0 } : { ...DATA_START, epoch: epoch + 1 };
+    if (!this.#batches) {
+      this.#batches = await (this.#upcoming ?? this.#readWindow(this.#position));
+      this.#upcoming = this.#readWindow(this.#nextWindow());
+      // A failure shows when the window is needed.
+      this.#upcoming.catch(() => {});
     }
+    const { batch } = this.#position;
+    const examples = this.#batches[batch]!;
+    const isLast = batch + 1 === this.#batches.length;
+    this.#position = isLast ? this.#nextWindow() : { ...this.#position, batch: batch + 1 };
+    if (isLast) this.#batches = undefined;
     return examples;
   }
 
-  async #readWindow(): Promise<Example[][]> {
-    const { seed, batchTokens, vary } = this.#options;
+  #nextWindow(): DataPosition {
     const { epoch, window } = this.#position;
+    return window + 1 < this.#windows ? { epoch, window: window + 1, batch: 0 } : { ...DATA_START, epoch: epoch + 1 };
+  }
+
+  async #readWindow({ epoch, window }: DataPosition): Promise<Example[][]> {
+    const { seed, batchTokens, vary } = this.#options;
     const dealt = shuffle([...this.#blocks], seededRandom(seed, epoch));
-    const examples: Example[] = [];
-    for (let index = window; index < dealt.length; index += this.#windows) {
-      examples.push(...(await readBlock(dealt[index]!)));
-    }
     const random = seededRandom(seed, epoch, window);
-    const sorted = shuffle(vary ? examples.map((example) => vary(example, random)) : examples, random).sort(byLength);
+    const examples: Example[] = [];
+    const own = dealt.filter((_, index) => index % this.#windows === window);
+    while (own.length > 0) {
+      const blocks = await Promise.all(own.splice(0, BLOCKS_AT_ONCE).map(readBlock));
+      for (const example of blocks.flat()) examples.push(vary ? vary(example, random) : example);
+    }
+    const sorted = shuffle(examples, random).sort(byLength);
     // Cut from the long end: the last batch may be nearly empty, and had better hold many short pairs than one long.
     return shuffle(cutIntoBatches(sorted.reverse(), batchTokens), random);
   }

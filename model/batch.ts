@@ -44,11 +44,11 @@ export const withEnd = (ids: ArrayLike<number>): number[] => [...Array.from(ids)
 /** Cuts examples, in their order, into batches in which neither side has more than `batchTokens` tokens. */
 export function cutIntoBatches(examples: readonly Example[], batchTokens: number): Example[][] {
   const batches: Example[][] = [];
-  let sourceTokens = Infinity;
-  let targetTokens = Infinity;
+  let sourceTokens = 0;
+  let targetTokens = 0;
   for (const example of examples) {
     const [source, target] = [example.source.length + 1, example.target.length + 1];
-    if (sourceTokens + source > batchTokens || targetTokens + target > batchTokens) {
+    if (batches.length === 0 || sourceTokens + source > batchTokens || targetTokens + target > batchTokens) {
       batches.push([]);
       sourceTokens = targetTokens = 0;
     }
@@ -73,7 +73,8 @@ export function uploadTokens(sentences: number[][], placement: Placement, rowMul
   };
 }
 
-const ROW_MULTIPLE = 32;
+/** A CPU compiles a kernel for each shape, so it gets filler rows. A card needs none. */
+const rowMultipleFor = ({ device }: Placement) => (device === "cpu" ? 32 : 1);
 
 /** Runs `use` in a scope that holds the batch's tensors. */
 export function withBatch<Result>(
@@ -85,8 +86,8 @@ export function withBatch<Result>(
   return scope(() => {
     const sources = examples.map(({ source }) => withEnd(noise(source, "source")));
     const targets = examples.map(({ target }) => [START_ID, ...noise(target, "target")]);
-    const source = uploadTokens(sources, placement, ROW_MULTIPLE);
-    const target = uploadTokens(targets, placement, ROW_MULTIPLE);
+    const source = uploadTokens(sources, placement, rowMultipleFor(placement));
+    const target = uploadTokens(targets, placement, rowMultipleFor(placement));
     const gold = uploadIndices(pack(examples.map((example) => withEnd(example.target))).ids, placement.device);
     try {
       return use({ source, target, gold });

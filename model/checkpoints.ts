@@ -2,13 +2,16 @@
  * A checkpoint is a folder, update-N, that holds everything a training needs to go on:
  * state.json, `latest/` (weights and optimiser) and `best/` (the same at the best validation, as hard links).
  */
-import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFile } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { crc32 } from "node:zlib";
 import type { DataPosition } from "./batch-stream.ts";
 import type { Validation } from "./early-stopping.ts";
-import type { Learner } from "./learner.ts";
-import { type Checksums, saveLearner } from "./snapshot.ts";
+import type { Files } from "./snapshot.ts";
+
+/** CRC-32 by file name. */
+type Checksums = Record<string, number>;
 
 export interface TrainingState {
   update: number;
@@ -69,22 +72,22 @@ function unlessBroken<Result>(read: () => Result): Result | undefined {
 /** `best` is this very update, or else the best of the checkpoint before, if there is one yet. */
 export function saveCheckpoint(
   attempt: string,
-  learner: Learner,
+  files: Files,
   state: TrainingState,
   best: "now" | Checkpoint | undefined,
 ) {
-  return publish(attempt, state, (draft) => {
+  return publish(attempt, state, async (draft) => {
     const latestFolder = join(draft, "latest");
     mkdirSync(latestFolder);
-    const latest = saveLearner(latestFolder, learner);
+    const latest = await writeFiles(latestFolder, files);
     if (best === "now") return { latest, best: linkFiles(latestFolder, latest, join(draft, "best")) };
     return { latest, ...linkBest(best, draft) };
   });
 }
 
 /** Takes over another attempt's checkpoint, so that this one no longer depends on that attempt's folder. */
-export function adoptCheckpoint(attempt: string, other: Checkpoint, state: TrainingState): Checkpoint {
-  return publish(attempt, state, (draft) => ({
+export function adoptCheckpoint(attempt: string, other: Checkpoint, state: TrainingState): Promise<Checkpoint> {
+  return publish(attempt, state, async (draft) => ({
     latest: linkFiles(latestIn(other), other.checksums.latest, join(draft, "latest")),
     ...linkBest(other, draft),
   }));
@@ -95,19 +98,32 @@ export function removeCheckpoint({ folder }: Checkpoint): void {
 }
 
 /** Tensors first, then the state that vouches for them, then the name by which the checkpoint is found. */
-function publish(attempt: string, state: TrainingState, fill: (draft: string) => Checkpoint["checksums"]): Checkpoint {
+async function publish(
+  attempt: string,
+  state: TrainingState,
+  fill: (draft: string) => Promise<Checkpoint["checksums"]>,
+): Promise<Checkpoint> {
   const folder = join(attempt, `update-${state.update}`);
   const draft = `${folder}.draft`;
   mkdirSync(draft, { recursive: true });
   try {
-    const content = { state, checksums: fill(draft) };
+    const content = { state: structuredClone(state), checksums: await fill(draft) };
     const checksum = crc32(JSON.stringify(content));
-    writeFileSync(join(draft, STATE_FILE), JSON.stringify({ content, checksum }), { flush: true });
+    await writeFiles(draft, { [STATE_FILE]: JSON.stringify({ content, checksum }) });
     renameSync(draft, folder);
-    return { ...structuredClone(content), folder };
+    return { ...content, folder };
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }
+}
+
+/** node:fs/promises would write half a megabyte for each turn of the event loop, and a turn lasts a whole update. */
+const writeInOneCall = promisify(writeFile);
+
+async function writeFiles(folder: string, files: Files): Promise<Checksums> {
+  const entries = Object.entries(files);
+  await Promise.all(entries.map(([name, content]) => writeInOneCall(join(folder, name), content, { flush: true })));
+  return Object.fromEntries(entries.map(([name, content]) => [name, crc32(content)]));
 }
 
 function linkBest(from: Checkpoint | undefined, draft: string): { best?: Checksums } {

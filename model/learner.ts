@@ -4,6 +4,7 @@ import { DType, type Tensor } from "../tensor/bridge.ts";
 import { DropoutMasks } from "../tensor/dropout.ts";
 import type { Grid } from "../tensor/grid.ts";
 import type { Placement } from "../tensor/host.ts";
+import { canAttendPacked } from "../tensor/packed-attention.ts";
 import { free, kept, scope } from "../tensor/scope.ts";
 import { Tape } from "../tensor/tape.ts";
 import { TorchOperations } from "../tensor/torch-operations.ts";
@@ -12,6 +13,8 @@ import { UNKNOWN_ID } from "../text/subwords/tokenizer.ts";
 import { Adam } from "./adam.ts";
 import { type BatchTensors, countTargetTokens, type Example, type InputNoise, withBatch } from "./batch.ts";
 import { smoothedGradient } from "./loss.ts";
+import { LossScale } from "./loss-scale.ts";
+import { isOutOfMemory, Passes } from "./passes.ts";
 import { rateAt } from "./schedule.ts";
 import { type ModelShape, partOf, Transformer, weightSpecs } from "./transformer.ts";
 
@@ -23,7 +26,10 @@ export class Learner {
   readonly published: Weights;
   readonly gradients: NamedTensors;
   readonly optimizer: Adam;
+  readonly lossScale?: LossScale;
   readonly #training: Training;
+  readonly #frozen: string[];
+  readonly #passes: Passes;
   readonly #tape = new Tape();
   readonly #masks: DropoutMasks;
   readonly #ops: TorchOperations;
@@ -40,6 +46,9 @@ export class Learner {
     this.published = training.averageOver > 0 ? new Weights(specs, placement) : this.weights;
     this.gradients = new NamedTensors(specs, placement.device);
     this.optimizer = new Adam(specs, placement.device);
+    if (placement.dtype === DType.float16) this.lossScale = new LossScale(placement.device);
+    this.#frozen = specs.map(({ name }) => name).filter((name) => training.freeze.includes(partOf(name)));
+    this.#passes = new Passes(canAttendPacked(placement, shape.width / shape.heads), training.batchTokens);
     this.#masks = new DropoutMasks(training.seed, placement);
     this.#ops = new TorchOperations(this.weights, {
       tape: this.#tape,
@@ -74,17 +83,19 @@ export class Learner {
 
   /** Makes one update from the batches, and returns how many target tokens they held. */
   update(batches: readonly Example[][]): number {
-    const { clipNorm, freeze } = this.#training;
+    const { clipNorm } = this.#training;
+    const { specs, flat } = this.gradients;
     const tokens = this.computeGradients(batches);
-    const names = this.gradients.specs.map(({ name }) => name);
-    const frozen = names.filter((name) => freeze.includes(partOf(name)));
-    const trained = frozen.length > 0 ? names.filter((name) => !frozen.includes(name)) : undefined;
+    const frozen = this.#frozen;
+    const trained =
+      frozen.length > 0 ? specs.map(({ name }) => name).filter((name) => !frozen.includes(name)) : undefined;
     scope(() => {
       for (const name of frozen) aten.fill_(this.gradients.get(name), 0);
     });
-    if (clipNorm > 0) clip(this.gradients.flat, clipNorm);
+    if (clipNorm > 0) clip(flat, clipNorm);
     const rate = rateAt(this.optimizer.steps + 1, this.#training, this.shape.width);
-    this.optimizer.step(this.weights.master, this.gradients, { ...this.#training, rate }, trained);
+    const settings = { ...this.#training, rate, skipIfOne: this.lossScale?.overflowed };
+    this.optimizer.step(this.weights.master, this.gradients, settings, trained);
     this.weights.refresh();
     this.#updateAverage();
     return tokens;
@@ -93,14 +104,10 @@ export class Learner {
   /** Sets `gradients` to those of the loss per target token. */
   computeGradients(batches: readonly Example[][]): number {
     const tokens = countTargetTokens(batches.flat());
-    scope(() => {
-      aten.fill_(this.gradients.flat, 0);
-      for (const [index, examples] of batches.entries()) {
-        this.#masks.startBatch(this.optimizer.steps, index);
-        this.#addGradients(examples);
-      }
-      aten.mulScalar_(this.gradients.flat, 1 / tokens);
-    });
+    let fitted = false;
+    while (!fitted) fitted = this.#tryPasses(this.#passes.of(batches));
+    this.lossScale?.unscale(this.gradients.flat);
+    scope(() => void aten.mulScalar_(this.gradients.flat, 1 / tokens));
     return tokens;
   }
 
@@ -111,16 +118,43 @@ export class Learner {
   free(): void {
     for (const part of [this.weights, this.published, this.gradients, this.optimizer, this.#masks, this.#ops])
       part.free();
+    this.lossScale?.free();
     free(this.#lossSum);
   }
 
-  #addGradients(examples: Example[]): void {
+  /** Says whether every pass fitted into memory. If not, nothing of the update has counted yet. */
+  #tryPasses(passes: Example[][]): boolean {
+    return scope(() => {
+      aten.fill_(this.gradients.flat, 0);
+      const lossSum = aten.addScalar(this.#lossSum, 0);
+      for (const [index, examples] of passes.entries()) {
+        this.#masks.startBatch(this.optimizer.steps, index);
+        try {
+          this.#addGradients(examples, lossSum);
+        } catch (error) {
+          if (!isOutOfMemory(error)) throw error;
+          this.#passes.shrinkBelow(examples);
+          return false;
+        }
+      }
+      aten.copy_(this.#lossSum, lossSum);
+      return true;
+    });
+  }
+
+  #addGradients(examples: Example[], lossSum: Tensor): void {
     const { labelSmoothing, wordDropout } = this.#training;
     const { placement } = this.weights;
     const learn = ({ source, target, gold }: BatchTensors) => {
       const logits = this.#model.logits(this.#model.forward(source, target));
-      const { gradient, loss } = smoothedGradient(logits, gold, labelSmoothing, placement.device);
-      aten.add_(this.#lossSum, loss);
+      const { gradient, loss } = smoothedGradient(
+        logits,
+        gold,
+        labelSmoothing,
+        placement.device,
+        this.lossScale?.factor,
+      );
+      aten.add_(lossSum, loss);
       this.#tape.backward(logits, gradient);
     };
     const dropWords: InputNoise = (ids, side) =>

@@ -16,11 +16,13 @@ export function smoothedGradient(
   gold: Tensor,
   smoothing: number,
   device: string,
+  fp16Factor?: Tensor,
 ): { gradient: Tensor; loss: Tensor } {
   return scope(() => {
     const [rows, pieces] = shapeOf(logits) as [number, number];
     const tokens = shapeOf(gold)[0]!;
-    const gradient = aten.softmax(logits, -1);
+    // Small probabilities fit fp16 only once they are scaled.
+    const gradient = fp16Factor ? aten.softmax(logits, -1, DType.float32) : aten.softmaxInto(logits, -1, false, logits);
     free(logits);
     const real = aten.narrow(gradient, 0, 0, tokens);
     // By flat index, because a CPU's scatter copies the whole of a bf16 tensor.
@@ -30,7 +32,8 @@ export function smoothedGradient(
     if (smoothing > 0) aten.addScalar_(real, -smoothing / pieces);
     if (tokens < rows) aten.fill_(aten.narrow(gradient, 0, tokens, rows - tokens), 0);
     const logLikelihood = aten.log(aten.clamp(aten.to(ofGold, DType.float32), SMALLEST_PROBABILITY));
-    return { gradient, loss: aten.mulScalar_(aten.sum(logLikelihood), -1) };
+    const loss = aten.mulScalar_(aten.sum(logLikelihood), -1);
+    return { gradient: fp16Factor ? aten.to(aten.mul_(gradient, fp16Factor), DType.float16) : gradient, loss };
   });
 }
 

@@ -1,8 +1,7 @@
 // A learner's weights and optimiser as files. Checkpoints and a finished training's outputs use the same ones.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
-import { loadSafetensors, writeSafetensors } from "../tensor/safetensors.ts";
+import { encodeSafetensors, loadSafetensors } from "../tensor/safetensors.ts";
 import type { NamedTensors } from "../tensor/weights.ts";
 import type { Adam } from "./adam.ts";
 import type { Learner } from "./learner.ts";
@@ -10,23 +9,26 @@ import { loadWeights, WEIGHTS_FILE } from "./saved-model.ts";
 
 const AVERAGE_FILE = "average.safetensors";
 const MOMENTS_FILE = "moments.safetensors";
+const SCALE_FILE = "loss-scale.json";
 const STEPS_FILE = "optimizer.json";
 
-/** CRC-32 by file name. */
-export type Checksums = Record<string, number>;
+/** Contents by file name. They are copies, so training can go on while they are written. */
+export type Files = Record<string, Buffer | string>;
 
-export function saveWeights(folder: string, weights: NamedTensors): Checksums {
-  return { [WEIGHTS_FILE]: writeSafetensors(join(folder, WEIGHTS_FILE), { "": weights }) };
+const weightFiles = (weights: NamedTensors): Files => ({ [WEIGHTS_FILE]: encodeSafetensors({ "": weights }) });
+
+const optimizerFiles = ({ steps, moments }: Adam): Files => ({
+  [STEPS_FILE]: JSON.stringify({ steps }),
+  [MOMENTS_FILE]: encodeSafetensors(moments),
+});
+
+function save(folder: string, files: Files): void {
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
 }
 
-export function saveOptimizer(folder: string, optimizer: Adam): Checksums {
-  const steps = JSON.stringify({ steps: optimizer.steps });
-  writeFileSync(join(folder, STEPS_FILE), steps, { flush: true });
-  return {
-    [STEPS_FILE]: crc32(steps),
-    [MOMENTS_FILE]: writeSafetensors(join(folder, MOMENTS_FILE), optimizer.moments),
-  };
-}
+export const saveWeights = (folder: string, weights: NamedTensors) => save(folder, weightFiles(weights));
+
+export const saveOptimizer = (folder: string, optimizer: Adam) => save(folder, optimizerFiles(optimizer));
 
 export function holdsOptimizer(folder: string): boolean {
   return existsSync(join(folder, STEPS_FILE));
@@ -41,16 +43,21 @@ export function loadOptimizer(folder: string, optimizer: Adam): void {
   loadSafetensors(join(folder, MOMENTS_FILE), optimizer.moments);
 }
 
-export function saveLearner(folder: string, { weights, published, optimizer }: Learner): Checksums {
-  const checksums = { ...saveWeights(folder, weights.master), ...saveOptimizer(folder, optimizer) };
-  if (published !== weights)
-    checksums[AVERAGE_FILE] = writeSafetensors(join(folder, AVERAGE_FILE), { "": published.master });
-  return checksums;
+export function learnerFiles({ weights, published, optimizer, lossScale }: Learner): Files {
+  return {
+    ...weightFiles(weights.master),
+    ...optimizerFiles(optimizer),
+    ...(published !== weights && { [AVERAGE_FILE]: encodeSafetensors({ "": published.master }) }),
+    ...(lossScale && { [SCALE_FILE]: JSON.stringify(lossScale.state) }),
+  };
 }
 
 export function loadLearner(folder: string, learner: Learner): void {
   learner.start((weights) => loadWeights(folder, weights));
   loadOptimizer(folder, learner.optimizer);
+  const scaleFile = join(folder, SCALE_FILE);
+  // The checkpoint may come from a device that needed no scale.
+  if (learner.lossScale && existsSync(scaleFile)) learner.lossScale.state = JSON.parse(readFileSync(scaleFile, "utf8"));
   if (learner.published !== learner.weights)
     loadSafetensors(join(folder, AVERAGE_FILE), { "": learner.published.master });
 }

@@ -16,7 +16,7 @@ import {
 import { bestOf, convergedAt, type Validation } from "./early-stopping.ts";
 import type { Learner } from "./learner.ts";
 import { MixedStream, type TrainingData } from "./mixed-stream.ts";
-import { loadLearner } from "./snapshot.ts";
+import { learnerFiles, loadLearner } from "./snapshot.ts";
 import { Speedometer, type TrainingProgress } from "./speedometer.ts";
 import type { DevScores } from "./validation.ts";
 
@@ -33,6 +33,8 @@ export interface TrainingJob {
   data: TrainingData;
   validate(): Promise<DevScores>;
   checkpoints: { own: string; earlier: string[] };
+  /** Whether updates go on while a checkpoint is written. That pays where they do not need the cores. */
+  savesInBackground: boolean;
   hardware: string;
   signal: AbortSignal;
   onProgress(progress: TrainingProgress): void;
@@ -50,10 +52,17 @@ export interface TrainingResult {
 
 /** Trains until patience or the step limit runs out, and leaves the learner as it was at its best validation. */
 export async function runTraining(job: TrainingJob): Promise<TrainingResult> {
-  return new Trainer(job).run();
+  const trainer = new Trainer(job);
+  try {
+    return await trainer.run();
+  } finally {
+    await trainer.saving;
+  }
 }
 
 class Trainer {
+  /** The checkpoint that is being written, if any. */
+  saving?: Promise<void>;
   readonly #job: TrainingJob;
   #state: TrainingState;
   /** Newest first. The older one is there in case the newer is damaged. */
@@ -69,7 +78,7 @@ class Trainer {
 
   async run(): Promise<TrainingResult> {
     const { learner, training, data, signal } = this.#job;
-    this.#resume();
+    await this.#resume();
     const state = this.#state;
     const stream = new MixedStream(data, training, state.positions);
     const speedometer = new Speedometer(state.update, training.maxSteps, state.loss.sum);
@@ -89,17 +98,18 @@ class Trainer {
       if (state.update % training.validateEvery === 0) {
         const isBest = await speedometer.pause(this.#finiteLossSum(), () => this.#validate());
         converged = convergedAt(state.validations, training) !== undefined;
-        this.#save(isBest);
+        await this.#save(isBest);
       } else if (signal.aborted || state.update === training.maxSteps || this.#checkpointIsDue()) {
-        this.#save(false);
+        await this.#save(false);
       }
       signal.throwIfAborted();
     }
+    await this.saving;
     const { tokensPerSecond } = speedometer;
     return { ...(await this.#finish()), converged, tokensPerSecond };
   }
 
-  #resume(): void {
+  async #resume(): Promise<void> {
     const { learner, training, checkpoints, onEvent } = this.#job;
     // One made under wider limits will do, unless this training would have stopped before it.
     const usable = listCheckpoints(checkpoints.earlier).filter(
@@ -112,7 +122,7 @@ class Trainer {
         continue;
       }
       this.#state = { ...checkpoint.state, hardware: this.#state.hardware, limits: this.#state.limits };
-      this.#saved = [adoptCheckpoint(checkpoints.own, checkpoint, this.#state)];
+      this.#saved = [await adoptCheckpoint(checkpoints.own, checkpoint, this.#state)];
       loadLearner(latestIn(this.#saved[0]!), learner);
       learner.lossSum = this.#state.loss.sum;
       onEvent({ type: "resumed", update, hardwareBefore });
@@ -145,15 +155,23 @@ class Trainer {
     return performance.now() - this.#savedAt >= 1000 * this.#job.training.checkpointSeconds;
   }
 
-  #save(isBest: boolean): void {
-    const { learner, checkpoints, onEvent } = this.#job;
+  async #save(isBest: boolean): Promise<void> {
+    const { learner, checkpoints, savesInBackground, onEvent } = this.#job;
+    await this.saving;
     const state = this.#state;
     state.loss.sum = this.#finiteLossSum();
     if (!learner.weightsAreFinite()) throw this.#divergence();
-    this.#saved.unshift(saveCheckpoint(checkpoints.own, learner, state, isBest ? "now" : this.#saved[0]));
     this.#savedAt = performance.now();
-    this.#prune(2);
-    onEvent({ type: "checkpoint", update: state.update });
+    const written = saveCheckpoint(checkpoints.own, learnerFiles(learner), state, isBest ? "now" : this.#saved[0]);
+    this.saving = written.then((checkpoint) => {
+      this.#saved.unshift(checkpoint);
+      this.#savedAt = performance.now();
+      this.#prune(2);
+      onEvent({ type: "checkpoint", update: checkpoint.state.update });
+    });
+    // A failure in the background shows when it is next waited for.
+    if (savesInBackground) this.saving.catch(() => {});
+    else await this.saving;
   }
 
   /** Checkpoints made under other limits are left to the trainings that have those limits. */

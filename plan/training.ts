@@ -57,7 +57,10 @@ export const trainingSchema = z.strictObject({
     .union([criterionSchema.transform((criterion) => [criterion]), z.array(criterionSchema).min(1).readonly()])
     .default(["chrf", "perplexity"])
     .describe("What counts as a gain: any of these improving. The first chooses the best checkpoint"),
-  precision: z.enum(["auto", "fp32", "bf16"]).default("auto").describe("`auto` is bf16 where the hardware has it"),
+  precision: z
+    .enum(["auto", "fp32", "bf16", "fp16"])
+    .default("auto")
+    .describe("`auto` is bf16 where the hardware has it, and fp16 on older cards"),
   seed: seedSchema,
   checkpointSeconds: z.number().positive().default(300).describe("The longest time between checkpoints"),
 });

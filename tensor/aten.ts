@@ -24,7 +24,7 @@ export const hasOneDnn = () => find("mkldnn::_linear_pointwise") !== undefined;
 export const oneDnnHasBfloat16 = operator<[], boolean>("mkldnn::_is_mkldnn_bf16_supported");
 
 // Making and converting
-export const empty = operator<[shape: Shape, ...Placement]>("empty.memory_format");
+export const empty = operator<[shape: Shape, ...Placement, pinned?: boolean]>("empty.memory_format");
 export const zeros = operator<[shape: Shape, ...Placement]>("zeros");
 export const full = operator<[shape: Shape, value: number, ...Placement]>("full");
 export const arange = operator<[end: number, ...Placement]>("arange");
@@ -59,6 +59,9 @@ export const addScalar = operator<[x: Tensor, value: number]>("add.Scalar");
 export const addScalar_ = operator<[x: Tensor, value: number]>("add_.Scalar");
 export const mul = operator<[a: Tensor, b: Tensor]>("mul.Tensor");
 export const mul_ = operator<[a: Tensor, b: Tensor]>("mul_.Tensor");
+export const div_ = operator<[a: Tensor, b: Tensor]>("div_.Tensor");
+export const exp_ = operator<[x: Tensor]>("exp_");
+export const addcmul_ = operator<[a: Tensor, b: Tensor, timesC: Tensor, scale: number]>("addcmul_");
 export const mulScalar_ = operator<[x: Tensor, value: number]>("mul_.Scalar");
 export const addcmul = operator<[a: Tensor, b: Tensor, timesC: Tensor]>("addcmul");
 export const lerp_ = operator<[x: Tensor, towards: Tensor, share: number]>("lerp_.Scalar");
@@ -74,6 +77,7 @@ export const thresholdBackward = operator<[gradient: Tensor, output: Tensor, thr
 // Reductions
 export const sum = operator<[x: Tensor, dtype?: DType]>("sum");
 export const sumAlong = operator<[x: Tensor, axes: Shape, keepAxes?: boolean, dtype?: DType]>("sum.dim_IntList");
+export const maxAlong = operator<[x: Tensor, axes: Shape, keepAxes?: boolean]>("amax");
 export const norm = operator<[x: Tensor]>("linalg_vector_norm");
 export const argmax = operator<[x: Tensor, axis: number]>("argmax");
 export const topk = operator<[x: Tensor, count: number], [values: Tensor, indices: Tensor]>("topk");
@@ -86,10 +90,9 @@ export const oneDnnLinear =
   operator<
     [x: Tensor, weight: Tensor, bias: Tensor | undefined, activation: "none" | "relu", scalars: [], algorithm: ""]
   >("mkldnn::_linear_pointwise");
-export const softmax = operator<[x: Tensor, axis: number]>("softmax.int");
+export const softmax = operator<[x: Tensor, axis: number, dtype?: DType]>("softmax.int");
+export const softmaxInto = operator<[x: Tensor, axis: number, halfToFloat: false, into: Tensor]>("_softmax.out");
 export const logSoftmax = operator<[x: Tensor, axis: number, dtype?: DType]>("log_softmax.int");
-export const softmaxBackward =
-  operator<[gradient: Tensor, output: Tensor, axis: number, dtype: DType]>("_softmax_backward_data");
 export const layerNorm = operator<
   [x: Tensor, shape: Shape, weight: Tensor | undefined, bias: Tensor | undefined, epsilon: number],
   Triple
@@ -107,6 +110,39 @@ export const layerNormBackward = operator<
   ],
   Triple
 >("native_layer_norm_backward");
+export type FlashSettings = [
+  queryStarts: Tensor,
+  keyStarts: Tensor,
+  longestQuery: number,
+  longestKey: number,
+  dropout: number,
+  causal: boolean,
+];
+export const flashAttention = operator<
+  [...queriesKeysValues: Triple, ...FlashSettings, debug: false],
+  [output: Tensor, logSumExp: Tensor, randomState: Tensor, unused: Tensor]
+>("_flash_attention_forward");
+export const flashAttentionBackward = operator<
+  [
+    gradient: Tensor,
+    ...queriesKeysValues: Triple,
+    output: Tensor,
+    logSumExp: Tensor,
+    ...FlashSettings,
+    randomState: Tensor,
+    unused: Tensor,
+  ],
+  Triple
+>("_flash_attention_backward");
+
+// Optimising
+export const checkAndUnscale_ = operator<[gradients: Tensor[], overflowed: Tensor, inverse: Tensor], unknown>(
+  "_amp_foreach_non_finite_check_and_unscale_",
+);
+export const updateScale_ =
+  operator<[factor: Tensor, streak: Tensor, overflowed: Tensor, growth: number, backoff: number, interval: number]>(
+    "_amp_update_scale_",
+  );
 export const fusedAdamW_ = operator<
   [
     weights: Tensor[],
@@ -122,6 +158,8 @@ export const fusedAdamW_ = operator<
     epsilon: number,
     amsgrad: false,
     maximize: false,
+    gradientScale: undefined,
+    skipIfOne: Tensor | undefined,
   ],
   unknown
 >("_fused_adamw_");

@@ -5,7 +5,16 @@ import { createRequire } from "node:module";
 export type Tensor = bigint & { readonly brand: "Tensor" };
 
 /** libtorch's codes for element types. */
-export const DType = { uint8: 0, int32: 3, int64: 4, float32: 6, float64: 7, bool: 11, bfloat16: 15 } as const;
+export const DType = {
+  uint8: 0,
+  int32: 3,
+  int64: 4,
+  float16: 5,
+  float32: 6,
+  float64: 7,
+  bool: 11,
+  bfloat16: 15,
+} as const;
 export type DType = (typeof DType)[keyof typeof DType];
 
 export type HostArray = Float32Array | Int32Array;

@@ -33,6 +33,11 @@ export class DropoutMasks {
     return rate > 0 && this.#random(2 ** 30) < rate * 2 ** 30;
   }
 
+  /** For a kernel that draws its own mask. */
+  seedKernels(): void {
+    bridge().seed(this.#random(2 ** 30));
+  }
+
   /** Shaped like `x`: 0 where an element is dropped, and elsewhere the factor that keeps the mean. */
   maskFor(x: Tensor, rate: number): Tensor {
     const shape = shapeOf(x);

@@ -1,7 +1,7 @@
 import * as aten from "./aten.ts";
-import type { Tensor } from "./bridge.ts";
+import { DType, type Tensor } from "./bridge.ts";
 import { type Placement, shapeOf, upload, uploadIndices } from "./host.ts";
-import { MASKED, type Packing } from "./packing.ts";
+import type { Packing } from "./packing.ts";
 import { free, kept } from "./scope.ts";
 
 /**
@@ -10,26 +10,35 @@ import { free, kept } from "./scope.ts";
  */
 export class Grid {
   readonly packing: Packing;
-  readonly #placement: Placement;
+  readonly placement: Placement;
   readonly #built = new Map<string, Tensor>();
 
   constructor(packing: Packing, placement: Placement) {
     this.packing = packing;
-    this.#placement = placement;
+    this.placement = placement;
   }
 
   /** [sentences, 1, 1, length] */
   get paddingMask(): Tensor {
     const { mask, sentences, length } = this.packing;
-    const { device, dtype } = this.#placement;
+    const { device, dtype } = this.placement;
     return this.#once("padding", () => upload(mask, [sentences, 1, 1, length], device, dtype));
   }
 
   /** [length, length]. Padding comes last, so this hides it from real tokens too. */
   get causalMask(): Tensor {
     const { length } = this.packing;
-    const { device, dtype } = this.#placement;
-    return this.#once("causal", () => aten.triu(aten.full([length, length], MASKED, dtype, undefined, device), 1));
+    const { device, dtype } = this.placement;
+    return this.#once("causal", () => aten.triu(aten.full([length, length], -Infinity, dtype, undefined, device), 1));
+  }
+
+  /** The row at which each sentence starts, and then the number of tokens. */
+  get starts(): Tensor {
+    const { positions, tokens } = this.packing;
+    return this.#once("starts", () => {
+      const starts = [...positions.subarray(0, tokens).keys()].filter((row) => positions[row] === 0);
+      return upload(Int32Array.from([...starts, tokens]), [starts.length + 1], this.placement.device, DType.int32);
+    });
   }
 
   /** [rows, parts × heads × size] to [parts, sentences, heads, length, size]. */
@@ -61,7 +70,7 @@ export class Grid {
     const { mask, sentences, length, tokens } = this.packing;
     const grid = this.spread(packed, 1, heads);
     if (tokens === sentences * length) return grid;
-    const { device, dtype } = this.#placement;
+    const { device, dtype } = this.placement;
     const isReal = () => mask.map((value) => (value === 0 ? 1 : 0));
     return aten.mul_(
       grid,
@@ -91,7 +100,7 @@ export class Grid {
         }
       }
     }
-    return uploadIndices(index, this.#placement.device);
+    return uploadIndices(index, this.placement.device);
   }
 
   #collectIndex(parts: number, heads: number): Tensor {
@@ -106,6 +115,6 @@ export class Grid {
         }
       }
     }
-    return uploadIndices(index, this.#placement.device);
+    return uploadIndices(index, this.placement.device);
   }
 }

@@ -34,5 +34,5 @@ const oneDnn: Products = {
 export function productsFor({ device, dtype }: Placement): Products {
   if (device !== "cpu" || process.arch !== "x64" || !aten.hasOneDnn()) return portable;
   if (dtype === DType.float32) return oneDnn;
-  return aten.oneDnnHasBfloat16() ? { ...portable, forward: fusedForward } : portable;
+  return dtype === DType.bfloat16 && aten.oneDnnHasBfloat16() ? { ...portable, forward: fusedForward } : portable;
 }

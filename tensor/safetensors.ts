@@ -1,7 +1,6 @@
 // The safetensors format: the header's length in eight bytes, a JSON header, then the values. Kunar stores fp32.
-import { closeSync, fsyncSync, openSync, readFileSync, writeFileSync } from "node:fs";
-import { crc32 } from "node:zlib";
-import { countElements, overwrite, toFloats } from "./host.ts";
+import { readFileSync } from "node:fs";
+import { countElements, download, overwrite } from "./host.ts";
 import type { NamedTensors } from "./weights.ts";
 
 export interface StoredTensor {
@@ -15,8 +14,8 @@ interface HeaderEntry {
   data_offsets: [number, number];
 }
 
-/** Each group's key goes before its tensors' names. Returns the file's CRC-32. */
-export function writeSafetensors(path: string, groups: Record<string, NamedTensors>): number {
+/** Each group's key goes before its tensors' names. */
+export function encodeSafetensors(groups: Record<string, NamedTensors>): Buffer {
   const header: Record<string, HeaderEntry> = {};
   let offset = 0;
   for (const [prefix, { specs }] of Object.entries(groups)) {
@@ -29,21 +28,14 @@ export function writeSafetensors(path: string, groups: Record<string, NamedTenso
   const json = JSON.stringify(header);
   const aligned = Buffer.from(json.padEnd(Math.ceil(json.length / 8) * 8));
 
-  const file = openSync(path, "w");
-  try {
-    let checksum = 0;
-    const append = (data: NodeJS.ArrayBufferView) => {
-      writeFileSync(file, data);
-      checksum = crc32(data, checksum);
-    };
-    append(BigUint64Array.of(BigInt(aligned.length)));
-    append(aligned);
-    for (const { flat } of Object.values(groups)) append(toFloats(flat));
-    fsyncSync(file);
-    return checksum;
-  } finally {
-    closeSync(file);
+  let start = 8 + aligned.length;
+  const bytes = Buffer.alloc(start + offset);
+  bytes.writeBigUInt64LE(BigInt(aligned.length));
+  aligned.copy(bytes, 8);
+  for (const { flat } of Object.values(groups)) {
+    start += download(flat, (length) => new Float32Array(bytes.buffer, start, length)).byteLength;
   }
+  return bytes;
 }
 
 export function readSafetensors(path: string): Map<string, StoredTensor> {
@@ -60,7 +52,7 @@ export function readSafetensors(path: string): Map<string, StoredTensor> {
   );
 }
 
-/** The reverse of `writeSafetensors`. */
+/** The reverse of `encodeSafetensors`. */
 export function loadSafetensors(path: string, groups: Record<string, NamedTensors>): void {
   const stored = readSafetensors(path);
   for (const [prefix, group] of Object.entries(groups)) {

@@ -1,10 +1,13 @@
 import * as aten from "./aten.ts";
-import { attend, attendBackward } from "./attention.ts";
+import { attend } from "./attention.ts";
+import type { AttentionInput } from "./attention-kernel.ts";
 import { DType, type Tensor } from "./bridge.ts";
 import type { DropoutMasks } from "./dropout.ts";
 import type { Grid } from "./grid.ts";
 import { shapeOf, upload } from "./host.ts";
 import { LAYER_NORM_EPSILON, type LinearWeights, MAX_POSITIONS, type Operations, sinusoids } from "./operations.ts";
+import { canAttendPacked, packedAttention } from "./packed-attention.ts";
+import { paddedAttention } from "./padded-attention.ts";
 import { type Products, productsFor } from "./products.ts";
 import { free, kept, scope } from "./scope.ts";
 import type { Tape } from "./tape.ts";
@@ -109,7 +112,7 @@ export class TorchOperations implements Operations<Tensor, Grid> {
   }
 
   selfAttention(projected: Tensor, layout: Grid, heads: number, causal: boolean): Tensor {
-    return this.#attention([[projected, layout, 3]], heads, causal ? layout.causalMask : layout.paddingMask);
+    return this.#attention([[projected, layout, 3]], heads, causal);
   }
 
   crossAttention(queries: Tensor, layout: Grid, keysValues: Tensor, sourceLayout: Grid, heads: number): Tensor {
@@ -117,7 +120,7 @@ export class TorchOperations implements Operations<Tensor, Grid> {
       [queries, layout, 1],
       [keysValues, sourceLayout, 2],
     ];
-    return this.#attention(inputs, heads, sourceLayout.paddingMask);
+    return this.#attention(inputs, heads, false);
   }
 
   toCache(keysValues: Tensor, layout: Grid, heads: number): Tensor {
@@ -149,29 +152,18 @@ export class TorchOperations implements Operations<Tensor, Grid> {
     free(this.#sinusoids);
   }
 
-  /** Between them the inputs hold the queries, the keys and the values, in that order. */
-  #attention(inputs: AttentionInput[], heads: number, mask: Tensor): Tensor {
-    const queryLayout = inputs[0]![1];
-    const { output, attended, shapes } = scope(() => {
-      const grids = inputs.map(([packed, layout, parts]) => layout.spread(packed, parts, heads));
-      const parts = grids.flatMap((grid) => aten.unbind(grid, 0)) as Triple;
-      const result = attend(parts, mask, (weights) => this.#dropoutMask(weights, "attention"));
-      return { ...result, output: queryLayout.collect(result.output, 1, heads), shapes: grids.map(shapeOf) };
-    });
+  #attention(inputs: AttentionInput[], heads: number, causal: boolean): Tensor {
+    const { placement } = this.#weights;
+    const [[queries, , parts]] = inputs as [AttentionInput];
+    const hasFiller = inputs.some(([, { packing }]) => packing.tokens < packing.ids.length);
+    const isPacked = !hasFiller && canAttendPacked(placement, shapeOf(queries)[1]! / (parts * heads));
+    const learning = this.#learning;
+    const dropout = learning?.rates.attention ? { rate: learning.rates.attention, masks: learning.masks } : undefined;
+    const kernel = isPacked ? packedAttention : paddedAttention;
+    const { output, saved, backward } = scope(() => kernel({ inputs, heads, causal, dropout }));
     free(inputs.map(([packed]) => packed));
-    return this.#record(output, attended, (gradient, { tape }) => {
-      const { device, dtype } = this.#weights.placement;
-      const grids = shapes.map((shape) => aten.empty(shape, dtype, undefined, device));
-      const [ofOutput] = aten.unbind(queryLayout.spreadGradient(gradient, heads), 0) as [Tensor];
-      attendBackward(
-        ofOutput,
-        attended,
-        dtype,
-        grids.flatMap((grid) => aten.unbind(grid, 0)),
-      );
-      for (const [index, [packed, layout, parts]] of inputs.entries()) {
-        tape.send(packed, layout.collect(grids[index]!, parts, heads));
-      }
+    return this.#record(output, saved, (gradient, { tape }) => {
+      for (const [index, ofInput] of backward(gradient).entries()) tape.send(inputs[index]![0], ofInput);
     });
   }
 
@@ -187,5 +179,3 @@ export class TorchOperations implements Operations<Tensor, Grid> {
     return output;
   }
 }
-
-type AttentionInput = [packed: Tensor, layout: Grid, parts: number];

@@ -29,3 +29,9 @@ export function hasFastBfloat16(device: string): boolean {
   if (device !== "cpu") return cardCapabilities().every((capability) => capability >= 8);
   return process.platform === "linux" && /\b(avx512|amx)_bf16\b/.test(readFileSync("/proc/cpuinfo", "utf8"));
 }
+
+/** Cards since Volta have fast fp16, and those since Ampere bf16, which needs no loss scaling. */
+export function fastestPrecision(device: string): "fp32" | "bf16" | "fp16" {
+  if (hasFastBfloat16(device)) return "bf16";
+  return device !== "cpu" && cardCapabilities().every((capability) => capability >= 7) ? "fp16" : "fp32";
+}

@@ -54,8 +54,8 @@ describe("against PyTorch's own Transformer layers", () => {
     expectAllClose(learner.weights.master, pytorch.trained, 1e-4);
   });
 
-  test("bf16 gradients point the same way", () => {
-    const learner = learnerLikePyTorch({ precision: "bfloat16" });
+  test.each(["bfloat16", "float16"])("%s gradients point the same way", (precision) => {
+    const learner = learnerLikePyTorch({ precision });
     learner.computeGradients(batches);
     const expected = learner.gradients.specs.flatMap(({ name }) => pytorch.gradients[name]);
     expect(cosine(toFloats(learner.gradients.flat), expected)).toBeGreaterThan(0.995);
@@ -151,6 +151,26 @@ describe("options of an update", () => {
         .slice(0, 8)
         .some(Boolean);
     expect([sawUnknown("source"), sawUnknown("target")]).toEqual([true, false]);
+  });
+});
+
+describe("in fp16", () => {
+  test("the loss's scale is taken out of the gradients again", () => {
+    const learner = learnerLikePyTorch({ precision: "float16" });
+    learner.computeGradients(batches);
+    expectAllClose(learner.gradients, pytorch.gradients, 0.01);
+  });
+
+  test("an update that overflows changes nothing and halves the scale, until one fits", () => {
+    const learner = learnerLikePyTorch({ precision: "float16" });
+    const before = toFloats(learner.weights.master.flat);
+    learner.lossScale.state = { factor: 2 ** 20, streak: 5 };
+    learner.update(batches);
+    expect(learner.lossScale.state).toEqual({ factor: 2 ** 19, streak: 0 });
+    expect(toFloats(learner.weights.master.flat)).toEqual(before);
+    for (let update = 0; update < 12; update++) learner.update(batches);
+    expect(learner.weightsAreFinite()).toBe(true);
+    expect(toFloats(learner.weights.master.flat)).not.toEqual(before);
   });
 });
 

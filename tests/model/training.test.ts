@@ -7,6 +7,9 @@ import { initializeStep } from "../../activities/initialize.ts";
 import { subwordsStep } from "../../activities/subwords.ts";
 import { trainStep } from "../../activities/train.ts";
 import { translateStep } from "../../activities/translate.ts";
+import { isIntact, listCheckpoints } from "../../model/checkpoints.ts";
+import { listBlocks } from "../../model/token-files.ts";
+import { runTraining } from "../../model/trainer.ts";
 import { loadTranslator } from "../../model/translator.ts";
 import { sizedDefaults, sizedOptions } from "../../plan/sizing.ts";
 import { subwordsSchema } from "../../plan/steps/subwords.ts";
@@ -15,7 +18,7 @@ import { seededRandom } from "../../tensor/random.ts";
 import { readSafetensors } from "../../tensor/safetensors.ts";
 import { loadVocabulary } from "../../text/subwords/vocabulary.ts";
 import { allRows, makeCorpus, runStep, temporaryFolder } from "../support/step.ts";
-import { device } from "../support/tiny-model.ts";
+import { device, tinyLearner } from "../support/tiny-model.ts";
 
 const english = "one two three four five six seven eight".split(" ");
 const german = "eins zwei drei vier fünf sechs sieben acht".split(" ");
@@ -125,14 +128,17 @@ describe("a trained model", () => {
 
 // A card adds in no fixed order, so only a CPU promises the same bits.
 describe.runIf(device === "cpu")("checkpoints", () => {
-  test.each(["fp32", "bf16"])("an interrupted training ends as an unbroken one does, in %s", async (precision) => {
-    const noise = { attentionDropout: 0.1, wordDropout: 0.1, subwordDropout: 0.1, layerDrop: 0.1 };
-    const options = { precision, accumulate: 2, averageOver: 10, ...noise };
-    const mixed = { inputs: { tokens: [data.tokens, data.tokens] }, weights: [1, 3] };
-    const resumed = await train(options, { ...mixed, earlier: [await interrupted(options, mixed)] });
-    expect(eventsOf(resumed, "resumed")).toEqual([40]);
-    expect(bytesOf(resumed)).toEqual(bytesOf(await train(options, mixed)));
-  });
+  test.each(["fp32", "bf16", "fp16"])(
+    "an interrupted training ends as an unbroken one does, in %s",
+    async (precision) => {
+      const noise = { attentionDropout: 0.1, wordDropout: 0.1, subwordDropout: 0.1, layerDrop: 0.1 };
+      const options = { precision, accumulate: 2, averageOver: 10, ...noise };
+      const mixed = { inputs: { tokens: [data.tokens, data.tokens] }, weights: [1, 3] };
+      const resumed = await train(options, { ...mixed, earlier: [await interrupted(options, mixed)] });
+      expect(eventsOf(resumed, "resumed")).toEqual([40]);
+      expect(bytesOf(resumed)).toEqual(bytesOf(await train(options, mixed)));
+    },
+  );
 
   test("a damaged one gives way to the one before", async () => {
     const earlier = await interrupted({});
@@ -149,6 +155,33 @@ describe.runIf(device === "cpu")("checkpoints", () => {
     expect(eventsOf(raised, "resumed")).toEqual([30]);
     expect(bytesOf(raised)).toEqual(bytesOf(await train({ maxSteps: 50 })));
     expect(eventsOf(await train({ maxSteps: 25 }, { earlier }), "resumed")).toEqual([]);
+  });
+
+  test("one that is written while updates go on holds the state of its own update", async () => {
+    const vocabulary = loadVocabulary(data.vocabulary);
+    const corpora = [{ blocks: await listBlocks(data.tokens), weight: 1 }];
+    const [behind, inLine] = await Promise.all(
+      [true, false].map(async (savesInBackground) => {
+        const own = temporaryFolder();
+        const shape = { sourceSize: vocabulary.source.size, targetSize: vocabulary.target.size };
+        await runTraining({
+          learner: tinyLearner({ shape }),
+          training: trainingSchema.parse({ ...settings, maxSteps: 30 }),
+          data: { corpora, vocabulary },
+          validate: async () => ({ chrf: 1, perplexity: 1, accuracy: 1 }),
+          checkpoints: { own, earlier: [] },
+          savesInBackground,
+          signal: new AbortController().signal,
+          onProgress() {},
+          onEvent() {},
+        });
+        const [checkpoint] = listCheckpoints([own]);
+        expect(isIntact(checkpoint)).toBe(true);
+        return checkpoint;
+      }),
+    );
+    expect(behind.checksums.best).not.toEqual(behind.checksums.latest);
+    expect([behind.state, behind.checksums]).toEqual([inLine.state, inLine.checksums]);
   });
 
   test("they come by the clock too, and change nothing", async () => {

@@ -1,0 +1,39 @@
+import { UserError } from "../plan/errors.ts";
+import { byLength, cutIntoBatches, type Example } from "./batch.ts";
+
+/** Past this a card gains nothing from a larger pass, and the logits alone take gigabytes. */
+const MOST_MERGED_TOKENS = 32_768;
+
+export function isOutOfMemory(error: unknown): boolean {
+  return error instanceof Error && /out of memory|can't allocate memory|ALLOC_FAILED|bad_alloc/.test(error.message);
+}
+
+const tokensIn = (examples: readonly Example[], side: keyof Example) =>
+  examples.reduce((count, example) => count + example[side].length + 1, 0);
+
+/** Decides in how many passes through the model an update's pairs go. Their summed gradient is the same either way. */
+export class Passes {
+  readonly #merges: boolean;
+  #mostTokens: number;
+
+  /** Merging saves a card launches, but mixes lengths, so it suits only attention that pads nothing. */
+  constructor(merges: boolean, batchTokens: number) {
+    this.#merges = merges;
+    this.#mostTokens = merges ? Math.max(MOST_MERGED_TOKENS, batchTokens) : Infinity;
+  }
+
+  of(batches: readonly Example[][]): Example[][] {
+    const groups = this.#merges ? [batches.flat().sort(byLength)] : batches;
+    return groups.flatMap((examples) => cutIntoBatches(examples, this.#mostTokens));
+  }
+
+  /** Call when memory ran out in this pass. All later ones are smaller. */
+  shrinkBelow(pass: readonly Example[]): void {
+    if (pass.length === 1) {
+      throw new UserError(
+        'memory ran out on a single pair. Choose a smaller model or vocabulary, or lower "maxLength".',
+      );
+    }
+    this.#mostTokens = Math.ceil(0.6 * Math.max(tokensIn(pass, "source"), tokensIn(pass, "target")));
+  }
+}
