@@ -1,28 +1,27 @@
 // The study's two configurations and Kunar's own recipe, at each scale.
 import { presets, type TrainSettings } from "kunar";
 
+type Settings = TrainSettings & { maxSteps: number };
+
 export interface Configuration {
   /** The size of the vocabulary that parent and child share. */
   pieces: number;
-  parent: TrainSettings;
-  child: TrainSettings;
+  parent: Settings;
+  child: Settings;
   /** The child without a parent has a vocabulary of this size for each side. */
   piecesAlone: number;
-  alone: TrainSettings;
+  alone: Settings;
 }
 
 interface Scale {
   standard: Configuration;
   optimized: Configuration;
-  /** Another child of the standard parent. What it leaves open is sized from the data. */
-  kunar: TrainSettings;
+  /** Its parent trains no longer than the standard one. What the child leaves open is sized from the data. */
+  kunar: Pick<Configuration, "parent" | "child">;
 }
 
 /** After Araabi and Monz (2020). */
 const optimizations = { heads: 2, labelSmoothing: 0.6, subwordDropout: { target: 0.1 } };
-
-/** What the thesis did not try. */
-const additions = { subwordDropout: { source: 0.1 }, averageOver: 300 };
 
 /** Appendix B. It lists no reset of the optimiser, so the child inherits its parent's. */
 function published(pieces: number, changes: TrainSettings): Configuration {
@@ -33,7 +32,7 @@ function published(pieces: number, changes: TrainSettings): Configuration {
 const paper: Scale = {
   standard: published(32_768, { maxLength: 192 }),
   optimized: published(5000, { ...optimizations, layers: 5, feedForward: 512, maxLength: 175 }),
-  kunar: additions,
+  kunar: { parent: { ...presets.base, seed: 3435 }, child: { maxSteps: 100_000 } },
 };
 
 const smallParent = { ...presets.small, maxLength: 40, maxSteps: 7500, validateEvery: 1500 };
@@ -65,11 +64,11 @@ const small: Scale = {
     child: { ...fineTuned, ...narrow },
     alone: { ...regularised, ...narrow, maxSteps: 4000 },
   },
-  kunar: { ...additions, maxSteps: 3000 },
+  kunar: { parent: smallParent, child: { maxSteps: 3000 } },
 };
 
 const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 100 };
-const briefly = (settings: TrainSettings): Configuration => ({
+const briefly = (settings: Settings): Configuration => ({
   pieces: 1000,
   piecesAlone: 600,
   parent: settings,
@@ -80,7 +79,7 @@ const briefly = (settings: TrainSettings): Configuration => ({
 const smoke: Scale = {
   standard: briefly(brief),
   optimized: briefly({ ...brief, ...optimizations }),
-  kunar: { ...additions, maxSteps: 100 },
+  kunar: { parent: brief, child: { maxSteps: 100 } },
 };
 
 export const scales = { small, smoke, paper };

@@ -1,5 +1,5 @@
 // Gillholm's study of Gawarbati: does a Hindi parent help a model that has 2,944 pairs to learn from?
-import type { Model, System } from "kunar";
+import type { Model, Splits, System, TrainSettings } from "kunar";
 import { compare, experiment, languageModel, subwords, train, wordForWord } from "kunar";
 import { childData, parentData } from "./gawarbati-data.ts";
 import { scales } from "./gawarbati-settings.ts";
@@ -8,8 +8,9 @@ const parameters = {
   scale: ["small", "smoke", "paper"],
   data: "data",
   child: ["auto", "gwt", "ur", "ks"],
-  scheme: ["standard", "shared", "none"],
+  scheme: ["auto", "standard", "shared", "none"],
   massive: true,
+  effort: 1,
   systems: "auto",
 } as const;
 
@@ -17,23 +18,38 @@ type ConfigurationName = "standard" | "optimized";
 
 export default experiment("gawarbati", parameters, (choices) => {
   const settings = scales[choices.scale];
-  const child = childData(choices);
-  const hindi = parentData(choices, child);
   const parents: Record<string, Model> = {};
+
+  function corpora(usualScheme: "standard" | "shared") {
+    const spelt = { ...choices, scheme: choices.scheme === "auto" ? usualScheme : choices.scheme };
+    const child = childData(spelt);
+    return { child, hindi: parentData(spelt, child) };
+  }
+  const { child, hindi } = corpora("standard");
+
+  const fit = (name: string, data: Splits, options: TrainSettings & { maxSteps: number }) =>
+    train(name, data, { ...options, maxSteps: Math.ceil(options.maxSteps * choices.effort) });
 
   function alone(name: ConfigurationName) {
     const vocabulary = subwords(child, { size: settings[name].piecesAlone, shared: false });
-    return train(name, child, { ...settings[name].alone, vocabulary });
+    return fit(name, child, { ...settings[name].alone, vocabulary });
   }
 
   function parent(name: ConfigurationName) {
     const vocabulary = subwords([hindi, child], { size: settings[name].pieces, balance: true });
-    parents[name] = train(`parent-${name}`, hindi, { ...settings[name].parent, vocabulary });
+    parents[name] = fit(`parent-${name}`, hindi, { ...settings[name].parent, vocabulary });
     return parents[name];
   }
 
   const transfer = (name: ConfigurationName) =>
-    train(`transfer-${name}`, child, { ...settings[name].child, from: parent(name) });
+    fit(`transfer-${name}`, child, { ...settings[name].child, from: parent(name) });
+
+  function kunar() {
+    const { child, hindi } = corpora("shared");
+    const vocabulary = subwords(hindi, { size: settings.standard.pieces });
+    parents.kunar = fit("parent-kunar", hindi, { ...settings.kunar.parent, vocabulary });
+    return fit("kunar", child, { ...settings.kunar.child, from: parents.kunar });
+  }
 
   const { language } = child.train.source;
   const rows: Record<string, () => System> = {
@@ -43,7 +59,7 @@ export default experiment("gawarbati", parameters, (choices) => {
     optimized: () => alone("optimized"),
     "transfer-standard": () => transfer("standard"),
     "transfer-optimized": () => transfer("optimized"),
-    kunar: () => train("kunar", child, { ...settings.kunar, from: parent("standard") }),
+    kunar,
   };
 
   const all = Object.keys(rows);
