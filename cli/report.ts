@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { UserError } from "../plan/errors.ts";
 import { gatherRun, type RunData } from "../report/data/gather.ts";
+import { readRecord } from "../report/data/record.ts";
 import { type Finding, plainText, resultFindings, runFindings } from "../report/findings.ts";
 import { drawPage } from "../report/page/page.ts";
 import { scoreTables } from "../report/score-tables.ts";
@@ -20,7 +21,7 @@ const formatByEnding: Record<string, Format> = { ".md": "markdown", ".tex": "lat
 
 export async function reportCommand(reference: string | undefined, options: ReportOptions): Promise<void> {
   const store = new Store();
-  const data = await gatherRun(store, findRun(store, reference));
+  const data = await gatherRun(readRecord(store, findRun(store, reference)));
   const format = options.format ?? formatByEnding[extname(options.output ?? "").toLowerCase()] ?? "html";
   if (format !== "html" && data.results.length === 0) {
     throw new UserError(`${data.run} has no scores to put in a table. To see why: kunar report ${data.run}`);

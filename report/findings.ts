@@ -3,6 +3,7 @@ import { significanceLevel } from "../evaluation/summary.ts";
 import type { RunData } from "./data/gather.ts";
 import { pValues, type Result, ranked, type SystemResult } from "./data/results.ts";
 import { formatP, formatScore } from "./format.ts";
+import { type TransferMatch, transferMatches } from "./transfer-matches.ts";
 
 /** Names are kept apart from the words around them, so that a page can isolate their direction. */
 export type Phrase = (string | { name: string })[];
@@ -129,41 +130,45 @@ function lowQuality({ systems }: Result): Finding[] {
   ];
 }
 
-/** Each child, with the best model that learnt from the same corpus and nothing else. */
-function transferMatches(result: Result) {
-  const systems = ranked(result.systems);
-  const unaided = systems.filter(({ lineage }) => lineage && lineage.parent === undefined && !lineage.mixed);
-  return systems.flatMap((child) => {
-    if (child.lineage?.parent === undefined) return [];
-    const alone = unaided.find(({ lineage }) => lineage!.corpus === child.lineage!.corpus);
-    return alone ? [{ child, alone }] : [];
+function transfer(result: Result): Finding[] {
+  const matches = transferMatches(result);
+  return [true, false].flatMap((hasParent) => {
+    const [means, lacking] = hasParent ? ["Transfer", "without a parent"] : ["Transfer by mixing", "on its own"];
+    const own = matches.filter(({ child }) => (child.lineage!.parent !== undefined) === hasParent);
+    const helped = own.filter(({ child, alone }) => child.chrf > alone.chrf && isSignificant(result, child, alone));
+    const findings = own
+      .filter((match) => !helped.includes(match))
+      .map((match): Finding => {
+        const { child, alone } = match;
+        const detail = say`Against the same corpus ${lacking}, it is ${describeGap(result, child, alone)}${caveat(match)}`;
+        if (child.chrf >= alone.chrf) {
+          return {
+            kind: "not-significant",
+            headline: say`${means} made no clear difference to ${nameOf(child)}.`,
+            detail,
+          };
+        }
+        const doubt = isSignificant(result, child, alone) ? "" : ", though perhaps by chance";
+        return {
+          kind: "negative-transfer",
+          headline: say`${means} was negative for ${nameOf(child)}${doubt}.`,
+          detail,
+        };
+      });
+    if (helped.length === 0) return findings;
+    const gains = helped.map(
+      ({ child, alone }) =>
+        say`${nameOf(child)} gains ${formatScore(child.chrf - alone.chrf)} chrF over ${nameOf(alone)}`,
+    );
+    const detail = say`Against the same corpus ${lacking}, ${listOf(gains)}.${helped.slice(0, namesListed).flatMap(caveat)}`;
+    return [...findings, { kind: "transfer", headline: say`${means} helped.`, detail }];
   });
 }
 
-function transfer(result: Result): Finding[] {
-  const matches = transferMatches(result);
-  const helped = matches.filter(({ child, alone }) => child.chrf > alone.chrf && isSignificant(result, child, alone));
-  const findings = matches
-    .filter((match) => !helped.includes(match))
-    .map(({ child, alone }): Finding => {
-      const detail = say`Against the same corpus without a parent, it is ${describeGap(result, child, alone)}`;
-      if (child.chrf >= alone.chrf) {
-        return {
-          kind: "not-significant",
-          headline: say`Transfer made no clear difference to ${nameOf(child)}.`,
-          detail,
-        };
-      }
-      const doubt = isSignificant(result, child, alone) ? "" : ", though perhaps by chance";
-      return { kind: "negative-transfer", headline: say`Transfer was negative for ${nameOf(child)}${doubt}.`, detail };
-    });
-  if (helped.length === 0) return findings;
-  const gains = helped.map(
-    ({ child, alone }) =>
-      say`${nameOf(child)} gains ${formatScore(child.chrf - alone.chrf)} chrF over ${nameOf(alone)}`,
-  );
-  const detail = say`Against the same corpus without a parent, ${listOf(gains)}.`;
-  return [...findings, { kind: "transfer", headline: say`Transfer helped.`, detail }];
+function caveat({ child, alsoDiffers }: TransferMatch): Phrase {
+  if (alsoDiffers.length === 0) return [];
+  const causes = listOf(alsoDiffers.map((cause) => [cause]));
+  return say` For ${nameOf(child)}, the difference also holds the effect of ${causes}.`;
 }
 
 /** But for the top two and the matches of transfer, which have findings of their own. */

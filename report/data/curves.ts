@@ -1,9 +1,11 @@
 import { parquetFiles } from "../../datasets/database.ts";
 import { bestOf, type Validation } from "../../model/early-stopping.ts";
 import { isKind } from "../../plan/plan.ts";
+import type { Artifact } from "../../store/artifacts.ts";
 import type { LoggedEvent } from "../../store/run-log.ts";
+import type { Store } from "../../store/store.ts";
 import { lineageOf } from "./lineage.ts";
-import type { RunRecord } from "./steps.ts";
+import type { RunRecord } from "./record.ts";
 import { select, tablesOf } from "./tables.ts";
 
 export interface Curve {
@@ -15,16 +17,17 @@ export interface Curve {
   best: Validation;
 }
 
+export type LoggedValidation = Validation & { time: string };
+
 const mostPoints = 200;
 
 export async function gatherCurves({ store, plan, events, artifacts }: RunRecord): Promise<Curve[]> {
   const curves: Curve[] = [];
+  const logged = loggedValidations(events);
   for (const step of plan.steps) {
     if (!isKind(step, "train")) continue;
     const artifact = artifacts.get(step.name);
-    const all = artifact
-      ? await select<Validation>(tablesOf(store, artifact, "curve"), `FROM ${parquetFiles}`)
-      : loggedValidations(events, step.name);
+    const all = artifact ? await storedValidations(store, artifact) : (logged.get(step.name) ?? []);
     const best = (artifact?.summary.best as Validation | undefined) ?? bestOf(all, step.options.stopOn);
     if (!best) continue;
     const stride = Math.ceil(all.length / mostPoints);
@@ -41,14 +44,20 @@ export async function gatherCurves({ store, plan, events, artifacts }: RunRecord
   return curves;
 }
 
-function loggedValidations(events: LoggedEvent[], step: string): Validation[] {
-  const validations: Validation[] = [];
+export const storedValidations = (store: Store, training: Artifact) =>
+  select<Validation>(tablesOf(store, training, "curve"), `FROM ${parquetFiles}`);
+
+/** By step. */
+export function loggedValidations(events: LoggedEvent[]): Map<string, LoggedValidation[]> {
+  const byStep = new Map<string, LoggedValidation[]>();
   for (const event of events) {
-    if (event.type !== "step-event" || event.step !== step || event.event !== "validation") continue;
-    const validation = event.data as unknown as Validation;
+    if (event.type !== "step-event" || event.event !== "validation") continue;
+    const validation = { ...(event.data as unknown as Validation), time: event.time };
+    const validations = byStep.get(event.step) ?? [];
     // A training that went back to a checkpoint does these updates again.
     while (validations.length > 0 && validations.at(-1)!.update >= validation.update) validations.pop();
     validations.push(validation);
+    byStep.set(event.step, validations);
   }
-  return validations;
+  return byStep;
 }

@@ -3,7 +3,8 @@ import { addCounts, type Counts } from "../../datasets/counts.ts";
 import { parquetFiles } from "../../datasets/database.ts";
 import { isKind, type PlanStep } from "../../plan/plan.ts";
 import type { Artifact } from "../../store/artifacts.ts";
-import type { RunRecord } from "./steps.ts";
+import { digestOf } from "../../store/digest.ts";
+import type { RunRecord } from "./record.ts";
 import { select, tablesOf } from "./tables.ts";
 
 export interface CorpusShare {
@@ -17,6 +18,8 @@ export interface Stage {
   label: string;
   /** The step that it took its rows from. */
   after?: string;
+  /** Steps that did the same to the same number of rows, as when one corpus is spelt in two ways. */
+  twins: string[];
   /** The rows that go on; of a split, those for training. */
   kept: number;
   heldOut: Counts;
@@ -38,6 +41,7 @@ interface Tally {
 export async function gatherFunnels(record: RunRecord): Promise<Funnel[]> {
   const funnels: Funnel[] = [];
   const places = new Map<string, { funnel: Funnel; lastStage: string }>();
+  const byEffect = new Map<string, Stage>();
   for (const step of record.plan.steps) {
     const artifact = record.artifacts.get(step.name);
     if (!artifact || !(artifact.outputs.corpus || artifact.outputs.dropped)) continue;
@@ -51,10 +55,22 @@ export async function gatherFunnels(record: RunRecord): Promise<Funnel[]> {
     }
     const funnel = place?.funnel ?? [];
     if (!place) funnels.push(funnel);
-    funnel.push(stage);
-    places.set(step.name, { funnel, lastStage: step.name });
+    const effect = digestOf([step.kind, step.options, { ...stage, step: undefined, label: undefined }]);
+    const twin = place && byEffect.get(effect);
+    if (twin) twin.twins.push(step.label);
+    else {
+      funnel.push(stage);
+      byEffect.set(effect, stage);
+    }
+    places.set(step.name, { funnel, lastStage: (twin ?? stage).step });
   }
-  return funnels.filter(([source]) => source!.kept > 0);
+  return funnels.filter(([source]) => source!.kept > 0).map((funnel) => branchByBranch(funnel));
+}
+
+function branchByBranch(funnel: Funnel, after?: string): Funnel {
+  return funnel
+    .filter((stage) => stage.after === after)
+    .flatMap((stage) => [stage, ...branchByBranch(funnel, stage.step)]);
 }
 
 async function stageOf({ store }: RunRecord, step: PlanStep, artifact: Artifact, after?: string): Promise<Stage> {
@@ -69,6 +85,7 @@ async function stageOf({ store }: RunRecord, step: PlanStep, artifact: Artifact,
     step: step.name,
     label: step.label,
     after,
+    twins: [],
     kept: rows ?? train ?? 0,
     heldOut: { ...(dev > 0 && { dev }), ...(test > 0 && { test }) },
     reasons: reasonsOf(drops),

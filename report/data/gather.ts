@@ -1,15 +1,12 @@
 // Everything that a report shows, as plain JSON. Nothing here draws, and nothing that draws reads the store.
-import { type Artifact, findArtifact } from "../../store/artifacts.ts";
-import { readLog } from "../../store/run-log.ts";
-import { type RunState, stateFrom } from "../../store/run-state.ts";
-import { type Run, readPlan } from "../../store/runs.ts";
-import type { Store } from "../../store/store.ts";
+import type { RunState } from "../../store/run-state.ts";
 import { kunarPackage } from "../../toolchain/package-root.ts";
 import { type Curve, gatherCurves } from "./curves.ts";
 import { type Funnel, gatherFunnels } from "./funnels.ts";
+import type { RunRecord } from "./record.ts";
 import { describeSettings } from "./redact.ts";
 import { gatherResults, type Result } from "./results.ts";
-import { gatherSteps, type RunRecord, type StepData } from "./steps.ts";
+import { gatherSteps, type StepData } from "./steps.ts";
 
 export interface RunData {
   run: string;
@@ -26,16 +23,8 @@ export interface RunData {
   steps: StepData[];
 }
 
-export async function gatherRun(store: Store, run: Run): Promise<RunData> {
-  const events = readLog(store, run.id);
-  const { status, steps } = stateFrom(store, run, events);
-  const artifacts = new Map<string, Artifact>();
-  for (const { name, key } of steps) {
-    const artifact = key && findArtifact(store, key);
-    if (artifact) artifacts.set(name, artifact);
-  }
-  const states = new Map(steps.map((step) => [step.name, step]));
-  const record: RunRecord = { store, id: run.id, plan: readPlan(store, run.id), events, states, artifacts };
+export async function gatherRun(record: RunRecord): Promise<RunData> {
+  const { store, run, status, events } = record;
   return {
     run: run.id,
     experiment: run.experiment,

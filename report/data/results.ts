@@ -10,9 +10,9 @@ import {
 import { isKind } from "../../plan/plan.ts";
 import { outputFolder } from "../../store/artifacts.ts";
 import { type Lineage, lineageOfSystem } from "./lineage.ts";
+import type { RunRecord } from "./record.ts";
 import { redactText } from "./redact.ts";
 import { bleuHistograms, type Histogram, type Sentence, sampleSentences } from "./sentences.ts";
-import type { RunRecord } from "./steps.ts";
 
 export interface SystemResult extends SystemScores {
   lineage?: Lineage;

@@ -1,21 +1,9 @@
-import { dependenciesOf, type Plan, type StoredFile } from "../../plan/plan.ts";
-import type { Artifact } from "../../store/artifacts.ts";
+import { dependenciesOf, type StoredFile } from "../../plan/plan.ts";
 import { type LoggedEvent, readLog } from "../../store/run-log.ts";
 import type { StepState } from "../../store/run-state.ts";
 import { listRuns } from "../../store/runs.ts";
-import type { Store } from "../../store/store.ts";
+import type { RunRecord } from "./record.ts";
 import { describeSettings, redactText } from "./redact.ts";
-
-/** What the store knows of one run. */
-export interface RunRecord {
-  store: Store;
-  id: string;
-  plan: Plan;
-  events: LoggedEvent[];
-  states: Map<string, StepState>;
-  /** Of the finished steps, by name. */
-  artifacts: Map<string, Artifact>;
-}
 
 interface Work {
   /** The run that did it, which for a cached step may be an earlier one. */
@@ -41,8 +29,8 @@ export interface StepData extends Omit<StepState, "cached" | "artifact" | "start
 const filesListed = 12;
 
 export function gatherSteps(record: RunRecord): StepData[] {
-  const { store, id, plan, events, states, artifacts } = record;
-  const ownWork = workByStep(id, events);
+  const { store, run, plan, events, states, artifacts } = record;
+  const ownWork = workByStep(run.id, events);
   const earlierWork = findEarlierWork(record, ownWork);
   return plan.steps.map((step) => {
     const { name, label, kind, status, key, summary, error, progress, artifact: digest } = states.get(step.name)!;
@@ -90,7 +78,7 @@ function workByStep(run: string, events: LoggedEvent[]): Map<string, Work> {
 }
 
 /** By key, for the steps that this run found in the store. */
-function findEarlierWork({ store, id, artifacts }: RunRecord, ownWork: Map<string, Work>) {
+function findEarlierWork({ store, run: { id }, artifacts }: RunRecord, ownWork: Map<string, Work>) {
   const wanted = new Set([...artifacts].flatMap(([name, { key }]) => (ownWork.has(name) ? [] : [key])));
   const found = new Map<string | undefined, Work | undefined>();
   for (const run of listRuns(store)) {

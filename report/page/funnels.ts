@@ -27,10 +27,11 @@ const corpusTable = (shares: CorpusShare[]) =>
 
 function funnelCard(funnel: Funnel) {
   const whole = Math.max(1, ...funnel.map(({ kept, heldOut, reasons }) => kept + sumOf(heldOut) + sumOf(reasons)));
-  return html`<ol class="card funnel">${funnel.map((stage, index) => {
+  return html`<ol class="card funnel" data-key="${funnel[0]!.step}">${funnel.map((stage, index) => {
     const branches = index > 0 && stage.after !== funnel[index - 1]!.step;
-    return html`<li>
+    return html`<li data-key="${stage.step}">
       <p class="stage"><a href="#${anchorOf(stage.step)}">${named(stage.label)}</a>
+        ${stage.twins.length > 0 && html`<small>and ${named(stage.twins.join(", "))}</small>`}
         ${branches && html`<small>after ${named(stage.after!)}</small>`}<b>${formatCount(stage.kept)}</b></p>
       ${bar(stage, whole)}
       <p class="legend">${keys("held", stage.heldOut)}${keys("dropped", stage.reasons)}</p>

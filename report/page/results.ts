@@ -30,6 +30,7 @@ function scoreCell(result: Result, scores: SystemResult, metric: MetricKey) {
 function systemHeader({ system, seeds, lineage }: SystemResult) {
   return html`<th scope="row">${named(system)}
     ${lineage?.parent !== undefined && html`<small>from ${named(lineage.parent)}</small>`}
+    ${lineage && lineage.models > 1 && html`<small>ensemble of ${lineage.models}</small>`}
     ${seeds && html`<small>mean of ${seeds.scores.length} seeds</small>`}</th>`;
 }
 

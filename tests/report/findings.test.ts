@@ -38,12 +38,32 @@ test.each([
   expect(said.slice(1)).toEqual([expect.stringMatching(verdict)]);
 });
 
-test.each([[{ ...alone, corpus: "more" }], [{ ...alone, mixed: true }], [child], [undefined]])(
-  "losing to a system of lineage %j is not negative transfer",
-  (lineage) => {
-    expect(findings(system("other", 70, { lineage }), system("child", 50, { lineage: child }))).toHaveLength(1);
-  },
-);
+test.each([
+  [{ ...alone, corpus: "more" }],
+  [{ ...alone, mix: "hindi" }],
+  [{ ...alone, models: 2 }],
+  [child],
+  [undefined],
+])("losing to a system of lineage %j is not negative transfer", (lineage) => {
+  expect(findings(system("other", 70, { lineage }), system("child", 50, { lineage: child }))).toHaveLength(1);
+});
+
+test("an ensemble or a mix is set against its like, or else the verdict says what more differs", () => {
+  const verdict = (lineage, ...others) =>
+    findings(system("x", 80, { lineage }), system("alone", 60, { lineage: alone }), ...others).slice(1);
+  const gain = "Transfer helped. Against the same corpus without a parent, x gains";
+  expect(verdict({ ...child, models: 3, mix: "hindi", spelling: "shared" })).toEqual([
+    `${gain} 20.0 chrF over alone. For x, the difference also holds the effect of the corpora mixed in, ` +
+      "an ensemble of 3 models and another spelling of the text.",
+  ]);
+  expect(verdict({ ...child, models: 3 }, system("three", 55, { lineage: { ...alone, models: 3 } }))).toEqual([
+    `${gain} 25.0 chrF over three.`,
+  ]);
+  expect(verdict({ ...child, mix: "hindi" }, system("joint", 50, { lineage: { ...alone, mix: "hindi" } }))).toEqual([
+    `${gain} 30.0 chrF over joint.`,
+    expect.stringMatching(/^Transfer by mixing was negative for joint\. .* on its own, it is 10\.0 chrF below alone/),
+  ]);
+});
 
 test("quality is too low only if BLEU and chrF both are", () => {
   const mixed = findings(system("poor", 20), system("chinese", 28, { bleu: 30 }), system("inuktitut", 45, { bleu: 8 }));

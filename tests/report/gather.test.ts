@@ -6,6 +6,7 @@ import { sentenceColumns } from "../../evaluation/summary.ts";
 import { compare, ensemble, experiment, read, sample, split, subwords, train, transliterate } from "../../index.ts";
 import { gatherRun } from "../../report/data/gather.ts";
 import { lineageOfSystem } from "../../report/data/lineage.ts";
+import { readRecord } from "../../report/data/record.ts";
 import { describeSettings, redactText } from "../../report/data/redact.ts";
 import { bleuHistograms, sampleSentences } from "../../report/data/sentences.ts";
 import { drawPage } from "../../report/page/page.ts";
@@ -23,7 +24,7 @@ async function gatherTraining(events) {
   const run = await findOrCreateRun(store, experiment("trial", () => train("model", divided(corpus("urdu")))).plan());
   const lines = events.map((event, minute) => JSON.stringify({ time: new Date(minute * 60_000), ...event }));
   writeFileSync(logPath(store, run.id), lines.map((line) => `${line}\n`).join(""));
-  return gatherRun(store, run);
+  return gatherRun(readRecord(store, run));
 }
 
 const start = [{ type: "run-started" }, { type: "attempt-started", step: "model", device: "cpu", threads: 2 }];
@@ -72,17 +73,21 @@ test("the plan tells which systems are children, and which share a corpus", () =
     const child = train("child", roman, { from: train("parent", hindi) });
     const fewer = train("fewer", sample(urdu, { size: 9 }));
     const joint = train("joint", urdu, { mix: [{ data: hindi }] });
-    return compare({ seeds, child, fewer, joint, both: ensemble(seeds) }, urdu.test);
+    const sibling = train("sibling", urdu, { from: seeds[0] });
+    const [both, motley] = [ensemble(seeds), ensemble([seeds[0], sibling])];
+    return compare({ seeds, child, fewer, joint, both, motley }, urdu.test);
   }).plan();
   const comparison = plan.steps.at(-1);
-  const [seeds, child, fewer, joint, both] = comparison.options.systems.map((name) =>
+  const [seeds, child, fewer, joint, both, motley] = comparison.options.systems.map((name) =>
     lineageOfSystem(plan, comparison, name),
   );
-  expect(seeds).toMatchObject({ parent: undefined, mixed: false });
-  expect(child).toEqual({ parent: "parent", corpus: seeds.corpus, mixed: false });
+  expect(seeds).toMatchObject({ parent: undefined, mix: undefined, models: 1 });
+  expect(child).toMatchObject({ parent: "parent", corpus: seeds.corpus, mix: undefined });
+  expect(child.spelling).not.toBe(seeds.spelling);
   expect(fewer.corpus).not.toBe(seeds.corpus);
-  expect(joint.mixed).toBe(true);
-  expect(both).toBeUndefined();
+  expect(joint).toEqual({ ...seeds, mix: expect.any(String) });
+  expect(both).toEqual({ ...seeds, models: 2 });
+  expect(motley).toBeUndefined();
 });
 
 test("a large test set gives a bounded, even sample, and is counted whole but for seen rows", async () => {

@@ -3,7 +3,7 @@ import fc from "fast-check";
 
 const byMetric = (value) => ({ bleu: value, chrf: value, ter: value });
 
-export const alone = { corpus: "urdu", mixed: false };
+export const alone = { corpus: "urdu", spelling: "roman", models: 1 };
 export const child = { ...alone, parent: "parent" };
 
 export function system(name, chrf, more = {}) {
@@ -72,6 +72,7 @@ export function runFilledWith(text) {
   const stage = {
     step: text,
     label: text,
+    twins: [text],
     kept: 5,
     heldOut: {},
     reasons,
