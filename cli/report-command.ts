@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { json, runArgument } from "./options.ts";
 
 export function addReportCommand(program: Command): void {
   program
@@ -16,4 +17,13 @@ export function addReportCommand(program: Command): void {
     )
     .option("--json", "print the findings, and what was written, as JSON")
     .action(async (run, options) => (await import("./report.ts")).reportCommand(run, options));
+
+  program
+    .command("track")
+    .description("send what MLflow lacks of a run to the server in MLFLOW_TRACKING_URI")
+    .argument(...runArgument)
+    .option("--all", "send every run of the store")
+    .addOption(new Option("--follow", "go on sending until the run has ended, and wait out outages").conflicts("all"))
+    .addOption(json())
+    .action(async (run, options) => (await import("./track.ts")).trackCommand(run, options));
 }

@@ -8,6 +8,7 @@ import { startRun, stopEverything } from "../workers/control.ts";
 import { followRun } from "./follow.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
 import { comparisonBlocks, failuresOf, headline, paragraphs, reportOn } from "./run-report.ts";
+import { trackRun } from "./tracking.ts";
 import { loadPlan, loadSettings } from "./user-modules.ts";
 
 interface RunOptions extends OutputOptions {
@@ -38,6 +39,7 @@ async function drive(store: Store, run: Run, settings: Settings, options: RunOpt
   await startRun(store, run, launch);
 
   const interruption = abortOnSignals();
+  const endTracking = await trackRun(store, run, foreground);
   let told = new Set<string>();
   if (!detach) {
     const hasWorker = currentState(store, run).status === "running";
@@ -50,6 +52,7 @@ async function drive(store: Store, run: Run, settings: Settings, options: RunOpt
     if (foreground && hasWorker) await stopEverything(store);
   }
 
+  await endTracking();
   const result = reportOn(store, run);
   for (const failure of failuresOf(result)) if (!told.has(failure)) report(`kunar: ${failure}`);
   printResult(options, result, () => paragraphs([[headline(result)], ...comparisonBlocks(result)]));

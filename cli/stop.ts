@@ -1,4 +1,5 @@
 import { UserError } from "../plan/errors.ts";
+import { stopTrackers } from "../report/mlflow/trackers.ts";
 import { currentState } from "../store/run-state.ts";
 import { findRun } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
@@ -20,6 +21,7 @@ export async function cancelCommand(reference: string | undefined, options: Outp
 
 export async function stopCommand(options: OutputOptions): Promise<void> {
   const runs = await stopEverything(new Store());
+  await stopTrackers(new Store());
   const interrupted = (runs ?? []).map(({ id }) => id);
   printResult(options, { stopped: runs !== undefined, interrupted }, () =>
     [

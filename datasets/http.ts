@@ -28,11 +28,13 @@ export function connectionFailure(error: unknown): never {
   throw new PassingFailure(cause?.message || cause?.code || message);
 }
 
+export const isPassingStatus = (status: number) => status === 408 || status === 429 || status >= 500;
+
 export async function refusalOf(response: Response): Promise<Error> {
   await response.body?.cancel().catch(() => {});
   const { status, statusText, headers } = response;
   const message = `the server answered ${status} ${statusText}`.trim();
-  if (status !== 408 && status !== 429 && status < 500) return new UserError(message);
+  if (!isPassingStatus(status)) return new UserError(message);
   const retryAfter = headers.get("retry-after") ?? "";
   const waitMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
   return new PassingFailure(message, waitMs || 0);

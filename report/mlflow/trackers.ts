@@ -1,0 +1,75 @@
+// Starts and ends the processes that send runs to MLflow. They are apart from the worker, so no outage can hold it up,
+// and each has the variables of the terminal that last started its run.
+import { fork } from "node:child_process";
+import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
+import { hasCode, namesIn, readUnflushedJson, replaceFile } from "../../store/disk.ts";
+import { type ProcessId, startOf, stateOf, thisProcess } from "../../store/processes.ts";
+import type { Store } from "../../store/store.ts";
+import { becomesTrue } from "../../workers/background.ts";
+import type { News } from "./follow.ts";
+
+export interface Tracker {
+  /** The latest that it has told. */
+  news?: News;
+  hasEnded: boolean;
+}
+
+const lastTryMs = 10_000;
+
+export const trackerLogPath = (store: Store) => store.path("local", "tracking.log");
+
+/** Those on this machine, of one run or of all. The notes of dead ones are removed. */
+function liveTrackers(store: Store, run?: string): ProcessId[] {
+  return namesIn(store.path("local", "trackers")).flatMap((name) => {
+    const path = store.path("local", "trackers", name);
+    const note = readUnflushedJson<ProcessId & { run: string }>(path);
+    const state = note && stateOf(note);
+    if (state === "dead") rmSync(path, { force: true });
+    return note && state === "alive" && note.run === (run ?? note.run) ? [note] : [];
+  });
+}
+
+function signal(trackers: ProcessId[], name: NodeJS.Signals): void {
+  for (const { pid } of trackers) {
+    try {
+      process.kill(pid, name);
+    } catch (error) {
+      if (!hasCode(error, "ESRCH")) throw error;
+    }
+  }
+}
+
+/** Replaces any tracker that the run has. */
+export function startTracker(store: Store, run: string): Tracker {
+  signal(liveTrackers(store, run), "SIGKILL");
+  mkdirSync(store.path("local"), { recursive: true });
+  const log = openSync(trackerLogPath(store), "a");
+  const child = fork(new URL("tracker-main.js", import.meta.url), [store.home, run], {
+    // Its own session, so that neither Ctrl-C nor a closed terminal reaches it.
+    detached: true,
+    execArgv: [],
+    stdio: ["ignore", log, log, "ipc"],
+  });
+  closeSync(log);
+  const tracker: Tracker = { hasEnded: false };
+  child.on("message", (news) => Object.assign(tracker, { news }));
+  child.on("error", ({ message }) => Object.assign(tracker, { news: { problem: message }, hasEnded: true }));
+  child.on("disconnect", () => Object.assign(tracker, { hasEnded: true }));
+  child.unref();
+  child.channel?.unref();
+
+  const started = child.pid === undefined ? undefined : startOf(child.pid);
+  if (started) {
+    const note = { ...thisProcess(), pid: child.pid, started, run };
+    replaceFile(store.path("local", "trackers", `${note.host}-${note.pid}`), JSON.stringify(note), { flush: false });
+  }
+  return tracker;
+}
+
+/** Gives the trackers of one run, or of all, a moment to send how it ended. */
+export async function stopTrackers(store: Store, run?: string): Promise<void> {
+  for (const name of ["SIGTERM", "SIGKILL"] as const) {
+    signal(liveTrackers(store, run), name);
+    await becomesTrue(() => liveTrackers(store, run).length === 0, lastTryMs);
+  }
+}
