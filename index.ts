@@ -1,8 +1,12 @@
+export { loadTranslator } from "./model/exported-translator.ts";
+export type { Translation } from "./model/translate.ts";
+export type { Translator, TranslatorOptions } from "./model/translator.ts";
 export { type Experiment, experiment } from "./plan/experiment.ts";
 export type { Comparison, Corpus, Model, Splits, System, Text, Translations, Vocabulary } from "./plan/handles.ts";
 export { presets } from "./plan/presets.ts";
 export { languageModel, outputOf, wordForWord } from "./plan/steps/baselines.ts";
 export { compare } from "./plan/steps/evaluate.ts";
+export { exportModel } from "./plan/steps/export.ts";
 export { type FilterRow, filter } from "./plan/steps/filter.ts";
 export { opus } from "./plan/steps/opus.ts";
 export { concat, exclude, sample, split } from "./plan/steps/select.ts";

@@ -18,7 +18,8 @@ export function checkLoadedModels(store: Store, plan: Plan, step: PlanStep): Pla
   }
 
   function loadedWritersOf(translations: OutputRef): Writer[] {
-    return (producerOf(translations).inputs.model ?? []).map(producerOf).flatMap((model) => {
+    return (producerOf(translations).inputs.model ?? []).map(producerOf).flatMap((given) => {
+      const model = isKind(given, "export") ? producerOf(given.inputs.model![0]!) : given;
       if (!isKind(model, "load")) return [];
       const { language, pipeline } = describe(model).sides.target;
       return { name: model.options.reference, targetLanguage: language, targetPipeline: pipeline };

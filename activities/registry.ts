@@ -19,6 +19,7 @@ const loaders: { [Kind in StepKind]: () => Promise<Step<Kind>> } = {
   initialize: async () => (await import("./initialize.ts")).initializeStep,
   train: async () => (await import("./train.ts")).trainStep,
   translate: async () => (await import("./translate.ts")).translateStep,
+  export: async () => (await import("./export.ts")).exportStep,
   lexicon: async () => (await import("./lexicon.ts")).lexiconStep,
   substitute: async () => (await import("./substitute.ts")).substituteStep,
   examples: async () => (await import("./examples.ts")).examplesStep,

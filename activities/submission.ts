@@ -18,7 +18,7 @@ import type { Store } from "../store/store.ts";
 import { earlierSplitFiles } from "./earlier-split.ts";
 import { checkLoadedModels } from "./loaded-models.ts";
 import { pinOpus } from "./opus-pins.ts";
-import { findSavedModel } from "./saved-model.ts";
+import { corporaSeenBy, findSavedModel } from "./saved-model.ts";
 
 export interface PinnedPlan {
   plan: Plan;
@@ -120,13 +120,4 @@ async function modelFiles(store: Store, reference: string): Promise<PinnedPlan["
     ...distinctParts.map((part, index) => ({ ...part, name: `seen/${index}` })),
     ...(isIncomplete ? [madeFile(incompleteFile, "An ancestor came without its training data.\n")] : []),
   ];
-}
-
-/** The corpora that a model and its ancestors trained on, the earliest first. */
-function corporaSeenBy(plan: Plan, name: string): OutputRef[] {
-  const { kind, inputs } = plan.steps.find((step) => step.name === name)!;
-  if (kind === "load") return [{ step: name, output: "seen" }];
-  if (kind === "encode") return inputs.corpus!;
-  const lineage = ["parent", "model", "tokens"].flatMap((role) => inputs[role] ?? []);
-  return lineage.flatMap(({ step }) => corporaSeenBy(plan, step));
 }

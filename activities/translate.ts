@@ -1,34 +1,72 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { countRows, linkShards, listParts, readRows } from "../datasets/corpus.ts";
+import { countRows, linkParts, listParts, readAllRows } from "../datasets/corpus.ts";
 import { countOf } from "../datasets/counts.ts";
 import { writeTable } from "../datasets/parquet.ts";
-import { loadTranslator } from "../model/translator.ts";
-import type { Step } from "./step.ts";
+import { isExported } from "../model/exported-model.ts";
+import { loadTranslator } from "../model/exported-translator.ts";
+import { loadTorchTranslator } from "../model/torch-translator.ts";
+import type { Step, StepContext } from "./step.ts";
 import { translationColumns } from "./translation-columns.ts";
 
-const TRANSLATIONS = "translations.parquet";
+/** Few enough that a crash costs minutes. It must not follow from the machine, or the output would. */
+export const ROWS_PER_SHARD = 5000;
+
+interface Shard {
+  part: string;
+  first: number;
+  /** Says which rows it holds, so that a shard that was cut otherwise is never taken for it. */
+  file: string;
+}
+
+/** A row is a unit like those that the model learnt from, so it is split into sentences only on request. */
+const NEVER = Number.MAX_SAFE_INTEGER;
 
 export const translateStep: Step<"translate"> = {
-  countShards: async ({ input }) => listParts(input("corpus")).length,
+  countShards: async ({ input }) => (await shardsOf(input("corpus"))).length,
 
-  async runShard({ input, inputs, options, device, signal, progress }, shard, folder) {
-    const sources: string[] = [];
-    for await (const rows of readRows(listParts(input("corpus"))[shard]!, ["originalSource"])) {
-      for (const row of rows) sources.push(row.originalSource);
-    }
-    const total = sources.length;
-    const onProgress = (share: number) => progress({ done: Math.round(share * total), total, unit: "rows" });
-    const translator = loadTranslator(inputs("model"), { device });
-    const lists = await translator.candidates(sources, { ...options, signal, onProgress }).finally(translator.free);
-    const rows = lists.flatMap((list, index) =>
-      list.map(({ text, score }, rank) => ({ source: sources[index], translation: text, score, rank: rank + 1 })),
-    );
-    await writeTable(join(folder, TRANSLATIONS), translationColumns, rows);
+  async runShard(context, index, folder) {
+    await translateShard(context, (await shardsOf(context.input("corpus")))[index]!, folder);
   },
 
-  async finish({ output }, folders) {
-    linkShards(folders, TRANSLATIONS, output("translations"));
-    const rows = await countRows(output("translations"));
+  async finish(context, folders) {
+    const paths: string[] = [];
+    for (const [index, shard] of (await shardsOf(context.input("corpus"))).entries()) {
+      const kept = join(folders[index] ?? context.scratch, shard.file);
+      paths.push(existsSync(kept) ? kept : await translateShard(context, shard, context.scratch));
+    }
+    linkParts(paths, context.output("translations"));
+    const rows = await countRows(context.output("translations"));
     return { text: countOf(rows, "translation"), rows };
   },
 };
+
+async function shardsOf(corpus: string): Promise<Shard[]> {
+  const shards: Shard[] = [];
+  for (const [index, part] of listParts(corpus).entries()) {
+    const rows = Math.max(1, await countRows(part));
+    for (let first = 0; first < rows; first += ROWS_PER_SHARD) {
+      shards.push({ part, first, file: `${index}-${first}-${first + ROWS_PER_SHARD}.parquet` });
+    }
+  }
+  return shards;
+}
+
+async function translateShard(context: StepContext<"translate">, { part, first, file }: Shard, folder: string) {
+  const { inputs, options, device, threads, signal, progress } = context;
+  const all = await readAllRows([part], ["originalSource"]);
+  const sources = all.slice(first, first + ROWS_PER_SHARD).map((row) => row.originalSource);
+  const total = sources.length;
+  const onProgress = (share: number) => progress({ done: Math.round(share * total), total, unit: "rows" });
+  const models = inputs("model");
+  const translator = isExported(models[0]!)
+    ? await loadTranslator(models[0]!, { threads })
+    : loadTorchTranslator(models, { device });
+  const control = { ...options, splitOver: options.splitOver ?? NEVER, signal, onProgress };
+  const lists = await translator.candidates(sources, control).finally(translator.free);
+  const rows = lists.flatMap((list, index) =>
+    list.map(({ text, score }, rank) => ({ source: sources[index], translation: text, score, rank: rank + 1 })),
+  );
+  await writeTable(join(folder, file), translationColumns, rows);
+  return join(folder, file);
+}

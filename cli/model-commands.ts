@@ -1,10 +1,34 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { json } from "./options.ts";
+
+/** What is no number stays as it was typed, for the check of the options to name. */
+const numeric = (flags: string, description: string) =>
+  new Option(flags, description).argParser((text) => (text.trim() !== "" && Number.isFinite(+text) ? +text : text));
 
 export function addModelCommands(program: Command): void {
   program
     .command("translate")
     .description("translate standard input, line by line")
-    .argument("<model>", "RUN/STEP, or a saved model's folder")
-    .option("--beam <size>", "hypotheses kept for each sentence; 1 is greedy search (default: 5)")
+    .argument("<model>", "RUN/STEP, or the folder of an exported or a saved model")
+    .addOption(numeric("--beam <size>", "hypotheses kept for each sentence; 1 is greedy search (default: 5)"))
+    .addOption(numeric("--length-penalty <power>", "divide a score by the length to this power (default: 1)"))
+    .addOption(numeric("--n-best <count>", "print up to this many translations of a line, as LINE, SCORE and TEXT"))
+    .addOption(new Option("--sample", "draw each piece at random instead of searching").conflicts("beam"))
+    .addOption(numeric("--top-k <count>", "sample from this many of the likeliest pieces (default: 10)"))
+    .addOption(numeric("--temperature <value>", "sample more safely below 1, more boldly above (default: 1)"))
+    .addOption(numeric("--seed <number>", "the seed of the samples (default: 1)"))
+    .addOption(numeric("--split-over <pieces>", "translate a longer line sentence by sentence (default: 64)"))
+    .addOption(numeric("--threads <count>", "the most cores to use"))
+    .option("--json", "print a JSON object for each line")
     .action(async (model, options) => (await import("./translate.ts")).translateCommand(model, options));
+
+  program
+    .command("export")
+    .description("write a model as ONNX graphs, which translate without Temporal or libtorch")
+    .argument("<model>", "RUN/STEP, or a saved model's folder")
+    .argument("<folder>", "a new or an empty folder")
+    .option("--precision <type>", "fp32, or int8 for a smaller and faster model (default: fp32)")
+    .option("--shortlist", "score only the pieces that the source makes likely; faster, and less exact")
+    .addOption(json())
+    .action(async (model, folder, options) => (await import("./export.ts")).exportCommand(model, folder, options));
 }

@@ -1,29 +1,17 @@
-// The process behind `kunar translate`: one line out for each line in.
-import { once } from "node:events";
-import { loadTranslator } from "../model/translator.ts";
-import type { TranslateOptions } from "../plan/steps/translate.ts";
-import { lineGroups } from "./lines.ts";
+// The process in which `kunar translate` runs a saved model on libtorch.
+import { loadTorchTranslator } from "../model/torch-translator.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
+import { type LineOptions, translateInput } from "./translate-input.ts";
 
-export interface TranslateOrder {
+export interface TranslateOrder extends LineOptions {
   folder: string;
   device: string;
-  search: TranslateOptions;
 }
-
-/** Enough for the translator to find sentences of like length to batch. */
-const linesAtOnce = 2000;
 
 endQuietlyOnClosedPipe();
 try {
-  const { folder, device, search } = JSON.parse(process.argv[2]!) as TranslateOrder;
-  const translator = loadTranslator(folder, { device });
-  for await (const lines of lineGroups(process.stdin.setEncoding("utf8"), linesAtOnce)) {
-    const texts = lines.map((line) => line.replace(/^\uFEFF|\r$/g, ""));
-    const translations = await translator.translate(texts, search);
-    const output = translations.map((text) => `${text.replace(/[\r\n]/g, " ")}\n`).join("");
-    if (!process.stdout.write(output)) await once(process.stdout, "drain");
-  }
+  const { folder, device, ...options } = JSON.parse(process.argv[2]!) as TranslateOrder;
+  await translateInput(loadTorchTranslator(folder, { device }), options);
 } catch (error) {
   reportFailure(error);
 }

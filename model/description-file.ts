@@ -1,9 +1,10 @@
-// model.json. Reading it loads no native code, so a plan can be checked against it.
+// model.json, and an exported model's export.json. Reading one loads no native code, so a plan can be checked against it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Architecture, architectureSchema } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
 import type { Sides } from "../plan/handles.ts";
+import type { ExportSettings } from "../plan/steps/export.ts";
 
 const FORMAT = 1;
 const DESCRIPTION_FILE = "model.json";
@@ -12,23 +13,23 @@ export interface DescriptionFile {
   architecture: Architecture;
   /** With these pipelines the model accepts raw text. */
   sides: Sides;
+  exported?: ExportSettings;
 }
 
-export function writeDescriptionFile(folder: string, { architecture, sides }: DescriptionFile): void {
-  writeFileSync(
-    join(folder, DESCRIPTION_FILE),
-    `${JSON.stringify({ format: FORMAT, architecture, sides }, null, 2)}\n`,
-  );
+export function writeDescriptionFile(folder: string, description: DescriptionFile, name = DESCRIPTION_FILE): void {
+  const { architecture, sides, exported } = description;
+  writeFileSync(join(folder, name), `${JSON.stringify({ format: FORMAT, architecture, sides, exported }, null, 2)}\n`);
 }
 
-export function readDescriptionFile(folder: string): DescriptionFile {
-  const path = join(folder, DESCRIPTION_FILE);
-  const { format, architecture, sides } = explainDamage(path, () => JSON.parse(readFileSync(path, "utf8")) ?? {});
+export function readDescriptionFile(folder: string, name = DESCRIPTION_FILE): DescriptionFile {
+  const path = join(folder, name);
+  const read = () => JSON.parse(readFileSync(path, "utf8")) ?? {};
+  const { format, architecture, sides, exported } = explainDamage(path, read);
   if (format > FORMAT) throw new UserError(`${path} was written by a newer Kunar. Upgrade to use this model.`);
   if (format !== FORMAT || !sides?.source?.pipeline || !sides.target?.pipeline) {
     throw new UserError(`${path} does not describe a model that Kunar trained.`);
   }
-  return { architecture: explainDamage(path, () => architectureSchema.parse(architecture)), sides };
+  return { architecture: explainDamage(path, () => architectureSchema.parse(architecture)), sides, exported };
 }
 
 export function explainDamage<Result>(path: string, read: () => Result): Result {

@@ -1,49 +1,70 @@
 // Records the model's `encode` and `step` as two ONNX graphs, from the same code that trains.
 import { OnnxGraph } from "../tensor/onnx-graph.ts";
 import { OnnxOperations } from "../tensor/onnx-operations.ts";
-import type { StoredTensor } from "../tensor/safetensors.ts";
-import { type ModelShape, Transformer } from "./transformer.ts";
+import { FloatWeights, Int8Weights, type StoredWeights } from "../tensor/onnx-weights.ts";
+import type { Cache } from "../tensor/operations.ts";
+import { cacheNames } from "./exported-model.ts";
+import { type ModelShape, outputLayerOf, Transformer } from "./transformer.ts";
 
-type StoredWeights = ReadonlyMap<string, StoredTensor>;
+export interface Recording {
+  shape: ModelShape;
+  weights: StoredWeights;
+  precision: "fp32" | "int8";
+  /** `step` takes the `pieces` to choose from, and its `next.ids` are places in that list. */
+  shortlist: boolean;
+}
 
-const cacheOf = ({ heads, width }: ModelShape, rows: string, length: string) => [2, rows, heads, length, width / heads];
+const gridOf = ({ heads, width }: ModelShape, length: string) => ["sentences", heads, length, width / heads];
 
-function startRecording(shape: ModelShape, weights: StoredWeights) {
+function startRecording({ shape, weights, precision }: Recording, { choosesPieces = false } = {}) {
   const graph = new OnnxGraph();
+  const stored = new (precision === "int8" ? Int8Weights : FloatWeights)(graph, weights);
+  const chosen = choosesPieces
+    ? { weight: outputLayerOf(shape).weight, outputs: graph.input("pieces", "int32", ["pieces"]) }
+    : undefined;
   return {
     graph,
-    model: new Transformer(new OnnxOperations(graph, weights, shape.width), shape),
-    ids: graph.input("ids", "integer", ["tokens"]),
-    positions: graph.input("positions", "integer", ["tokens"]),
-    mask: graph.input("mask", "float", ["sentences", 1, 1, "length"]),
+    model: new Transformer(new OnnxOperations(graph, stored, shape.width, chosen), shape),
+    ids: graph.input("ids", "int32", ["tokens"]),
+    positions: graph.input("positions", "int32", ["tokens"]),
+    mask: graph.input("source.mask", "float32", ["sentences", 1, 1, "length"]),
+    outputCaches(role: "source" | "added", caches: Cache<string>[], length: string) {
+      for (const [index, name] of cacheNames(role, shape.layers).entries()) {
+        graph.output(name, caches.flat()[index]!, "float32", gridOf(shape, length));
+      }
+    },
   };
 }
 
-/** From the fields of a `Packing` to `source.N`, each layer's cache of the source. */
-export function recordEncoder(shape: ModelShape, weights: StoredWeights): Uint8Array {
-  const { graph, model, ids, positions, mask } = startRecording(shape, weights);
-  const rows = graph.input("rows", "integer", ["sentences", "length"]);
-  const cells = graph.input("cells", "integer", ["tokens"]);
-  for (const [layer, cache] of model.encode({ ids, positions, layout: { rows, cells, mask } }).entries()) {
-    graph.output(`source.${layer}`, cache, cacheOf(shape, "sentences", "length"));
-  }
+/** From the fields of a `Packing` to each layer's cache of the source. */
+export function recordEncoder(recording: Recording): Uint8Array {
+  const { graph, model, ids, positions, mask, outputCaches } = startRecording(recording);
+  const rows = graph.input("rows", "int32", ["sentences", "length"]);
+  const cells = graph.input("cells", "int32", ["tokens"]);
+  outputCaches("source", model.encode({ ids, positions, layout: { rows, cells, mask } }), "length");
   return graph.toBytes("encode");
 }
 
-/** From one token for each hypothesis, `mask`, `source.N` and `target.N`, to `logits` and `next.N`. */
-export function recordStep(shape: ModelShape, weights: StoredWeights): Uint8Array {
-  const { graph, model, ids, positions, mask } = startRecording(shape, weights);
-  const caches = (name: string, rows: string, length: string) =>
-    Array.from({ length: shape.layers }, (_, layer) =>
-      graph.input(`${name}.${layer}`, "float", cacheOf(shape, rows, length)),
-    );
-  const state = {
-    source: caches("source", "sentences", "length"),
-    sourceMask: mask,
-    target: caches("target", "tokens", "past"),
+/** From one token for each hypothesis and the caches, to its `count` likeliest pieces and its new keys and values. */
+export function recordStep(recording: Recording): Uint8Array {
+  const { shape, shortlist } = recording;
+  const { graph, model, ids, positions, mask, outputCaches } = startRecording(recording, { choosesPieces: shortlist });
+  const caches = (role: "source" | "target", length: string) => {
+    const inputs = cacheNames(role, shape.layers).map((name) => graph.input(name, "float32", gridOf(shape, length)));
+    return Array.from({ length: shape.layers }, () => inputs.splice(0, 2) as Cache<string>);
   };
-  const { logits, target } = model.step(state, ids, positions);
-  graph.output("logits", logits, ["tokens", shape.targetSize]);
-  for (const [layer, cache] of target.entries()) graph.output(`next.${layer}`, cache, cacheOf(shape, "tokens", "now"));
+  const state = {
+    source: caches("source", "length"),
+    sourceMask: mask,
+    target: caches("target", "slots"),
+    // The graph writes into no cache, and so needs no slots.
+    places: { mask: graph.input("target.mask", "float32", ["sentences", 1, "hypotheses", "slots"]), slots: "" },
+  };
+  const { logits, added } = model.step(state, ids, positions);
+  const count = graph.input("count", "int64", [1]);
+  const [best, bestIds] = graph.nodeWithOutputs(2, "TopK", [graph.node("LogSoftmax", [logits]), count]);
+  graph.output("next.logProbabilities", best!, "float32", ["tokens", "count"]);
+  graph.output("next.ids", bestIds!, "int64", ["tokens", "count"]);
+  outputCaches("added", added, "hypotheses");
   return graph.toBytes("step");
 }

@@ -14,7 +14,10 @@ export interface Decoder {
   start(sources: number[][]): Promise<void>;
   /** Feeds each hypothesis its latest piece, and gives `count` continuations for each. */
   step(ids: Int32Array, count: number): Promise<Continuations>;
-  /** Row `n` goes on from row `rows[n]`. If some sentences have ended, `sentences` lists the others by their place. */
+  /**
+   * Row `n` goes on from row `rows[n]`. If some sentences have ended, `sentences` lists the others by their old place.
+   * The last ones fill the gaps and the rest stay where they are, so that little has to be moved.
+   */
   reorder(rows: Int32Array, sentences?: Int32Array): Promise<void>;
 }
 
@@ -70,13 +73,18 @@ export async function search(decoder: Decoder, sources: number[][], options: Sea
     const latest = Int32Array.from(open.flatMap(({ live }) => live.map(({ id }) => id)));
     const continuations = await decoder.step(latest, count);
     const width = latest.length / open.length;
-    const places: number[] = [];
     for (const [place, beam] of open.entries()) {
-      const ranked = rankCandidates(beam.live, place * width, continuations, count);
+      const ranked = rankCandidates(
+        beam.live,
+        place * width,
+        continuations,
+        count,
+        sampling ? count : 2 * options.beam,
+      );
       if (sampling) drawToFront(ranked, sampling, beam.random!);
       advance(beam, ranked, length, options);
-      if (beam.live.length > 0) places.push(place);
     }
+    const places = closeGaps(open.map(({ live }) => live.length > 0));
     const remaining = places.length < open.length ? Int32Array.from(places) : undefined;
     open = places.map((place) => open[place]!);
     const rows = Int32Array.from(open.flatMap(({ live }) => live.map(({ row }) => row)));
@@ -85,16 +93,31 @@ export async function search(decoder: Decoder, sources: number[][], options: Sea
   return beams.map(({ ended }) => ended.map(({ last, score }) => ({ ids: piecesOf(last), score })));
 }
 
-function rankCandidates(live: Hypothesis[], firstRow: number, next: Continuations, count: number): Hypothesis[] {
-  const candidates: Hypothesis[] = [];
-  for (const [offset, previous] of live.entries()) {
-    const row = firstRow + offset;
-    for (let index = row * count; index < (row + 1) * count; index++) {
-      const logProbability = previous.logProbability + next.logProbabilities[index]!;
-      candidates.push({ previous, id: next.ids[index]!, logProbability, row });
+/** The places that go on, with each of the last ones moved into an earlier one's gap. */
+function closeGaps(goesOn: boolean[]): number[] {
+  const places = [...goesOn.keys()].filter((place) => goesOn[place]);
+  const count = places.length;
+  return Array.from({ length: count }, (_, place) => (goesOn[place] ? place : places.pop()!));
+}
+
+/** The `wanted` best continuations of all, by merging the rows' sorted lists. */
+function rankCandidates(live: Hypothesis[], firstRow: number, next: Continuations, count: number, wanted: number) {
+  const taken = live.map(() => 0);
+  const ranked: Hypothesis[] = [];
+  while (ranked.length < Math.min(wanted, live.length * count)) {
+    let best = -1;
+    let logProbability = 0;
+    for (let offset = 0; offset < live.length; offset++) {
+      if (taken[offset] === count) continue;
+      const total = live[offset]!.logProbability + next.logProbabilities[(firstRow + offset) * count + taken[offset]!]!;
+      if (best >= 0 && !(total > logProbability)) continue;
+      best = offset;
+      logProbability = total;
     }
+    const row = firstRow + best;
+    ranked.push({ previous: live[best], id: next.ids[row * count + taken[best]!++]!, logProbability, row });
   }
-  return candidates.sort((a, b) => b.logProbability - a.logProbability);
+  return ranked;
 }
 
 function advance(beam: Beam, ranked: Hypothesis[], length: number, { beam: size, lengthPenalty }: SearchOptions): void {

@@ -1,44 +1,54 @@
 import * as aten from "../tensor/aten.ts";
 import { DType, type Tensor } from "../tensor/bridge.ts";
 import type { Grid } from "../tensor/grid.ts";
-import { type Placement, toFloats, toIntegers, uploadIndices } from "../tensor/host.ts";
+import { type Placement, shapeOf, toFloats, toIntegers, upload, uploadIndices } from "../tensor/host.ts";
+import type { Cache } from "../tensor/operations.ts";
 import { MASKED } from "../tensor/packing.ts";
 import { free, keep, scope } from "../tensor/scope.ts";
 import { TorchOperations } from "../tensor/torch-operations.ts";
 import type { Weights } from "../tensor/weights.ts";
 import { END_ID } from "../text/subwords/tokenizer.ts";
 import { uploadTokens } from "./batch.ts";
+import { CacheSlots } from "./cache-slots.ts";
 import type { Continuations, Decoder } from "./search.ts";
 import { type DecoderState, type ModelShape, Transformer } from "./transformer.ts";
+
+type Caches = Omit<DecoderState<Tensor>, "places">;
+
+const SLOT_GROWTH = 8;
+
+/** oneDNN compiles a kernel for each shape, so ended sentences stay as filler until this share of the batch is. */
+const FILLER_SHARE = 0.25;
+
+const mapCaches = (caches: Cache<Tensor>[], change: (part: Tensor) => Tensor) =>
+  caches.map((cache) => cache.map(change) as Cache<Tensor>);
 
 /** Decodes on libtorch, with cached keys and values. The caller must `free` it. */
 export class TorchDecoder implements Decoder {
   readonly vocabularySize: number;
   readonly model: Transformer<Tensor, Grid>;
   readonly #ops: TorchOperations;
-  readonly #shape: ModelShape;
   readonly #placement: Placement;
-  #state?: DecoderState<Tensor>;
+  #caches?: Caches;
+  #slots = new CacheSlots(0, SLOT_GROWTH);
   #position = 0;
 
   constructor(weights: Weights, shape: ModelShape) {
     this.vocabularySize = shape.targetSize;
     this.#ops = new TorchOperations(weights);
     this.model = new Transformer(this.#ops, shape);
-    this.#shape = shape;
     this.#placement = weights.placement;
   }
 
   async start(sources: number[][]): Promise<void> {
-    const { heads, width } = this.#shape;
-    const { device, dtype } = this.#placement;
     this.#position = 0;
+    this.#slots = new CacheSlots(sources.length, SLOT_GROWTH);
     scope(() => {
       const tokens = uploadTokens(sources, this.#placement);
       try {
         const source = this.model.encode(tokens);
-        const emptyCache = () => aten.empty([2, sources.length, heads, 0, width / heads], dtype, undefined, device);
-        this.#replace({ source, sourceMask: aten.alias(tokens.layout.paddingMask), target: source.map(emptyCache) });
+        const target = mapCaches(source, (part) => aten.narrow(part, 2, 0, 0));
+        this.#replace({ source, sourceMask: aten.alias(tokens.layout.paddingMask), target });
       } finally {
         tokens.layout.free();
       }
@@ -51,39 +61,71 @@ export class TorchDecoder implements Decoder {
 
   /** A step that gives the whole distribution: [hypotheses, target vocabulary]. */
   logProbabilitiesAfter(ids: Int32Array): Tensor {
-    const positions = new Int32Array(ids.length).fill(this.#position++);
-    const upload = (indices: Int32Array) => uploadIndices(indices, this.#placement.device);
+    const { device, dtype } = this.#placement;
+    const claimed = this.#slots.claim();
+    const { capacity, mask } = this.#slots;
+    const [sentences, width] = [shapeOf(this.#caches!.sourceMask)[0]!, ids.length / this.#slots.sentences];
+    const rows = sentences * width;
     return scope(() => {
-      const { logits, target } = this.model.step(this.#state!, upload(ids), upload(positions));
-      this.#replace({ target });
-      return aten.logSoftmax(logits, -1, DType.float32);
+      this.#growTo(capacity);
+      const places = {
+        mask: upload(padded(mask, new Float32Array(rows * capacity)), [sentences, 1, width, capacity], device, dtype),
+        slots: upload(padded(claimed, new Int32Array(rows)), [sentences, 1, width, 1], device, DType.int64),
+      };
+      const latest = uploadIndices(padded(ids, new Int32Array(rows)), device);
+      const positions = uploadIndices(new Int32Array(rows).fill(this.#position++), device);
+      const { logits } = this.model.step({ ...this.#caches!, places }, latest, positions);
+      this.#slots.occupy(claimed);
+      return aten.logSoftmax(aten.narrow(logits, 0, 0, ids.length), -1, DType.float32);
     });
   }
 
   async reorder(rows: Int32Array, sentences?: Int32Array): Promise<void> {
-    const { source, sourceMask, target } = this.#state!;
-    const { device } = this.#placement;
+    this.#slots.reorder(rows, sentences);
+    if (!sentences) return;
+    const { source, sourceMask, target } = this.#caches!;
+    const gaps = Int32Array.from(sentences.keys()).filter((place) => sentences[place] !== place);
+    const before = shapeOf(sourceMask)[0]!;
+    const after = sentences.length > (1 - FILLER_SHARE) * before ? before : sentences.length;
     scope(() => {
-      const rowIndex = uploadIndices(rows, device);
-      this.#replace({ target: target.map((cache) => aten.indexSelect(cache, 1, rowIndex)) });
-      if (!sentences) return;
-      const index = uploadIndices(sentences, device);
+      const to = uploadIndices(gaps, this.#placement.device);
+      const from = uploadIndices(
+        gaps.map((place) => sentences[place]!),
+        this.#placement.device,
+      );
+      const closeGaps = (part: Tensor) =>
+        aten.narrow(aten.indexCopy_(part, 0, to, aten.indexSelect(part, 0, from)), 0, 0, after);
       this.#replace({
-        source: source.map((cache) => aten.indexSelect(cache, 1, index)),
-        sourceMask: aten.indexSelect(sourceMask, 0, index),
+        source: mapCaches(source, closeGaps),
+        sourceMask: closeGaps(sourceMask),
+        target: mapCaches(target, closeGaps),
       });
     });
   }
 
   free(): void {
-    free(this.#state);
+    free(this.#caches);
     this.#ops.free();
   }
 
-  #replace(parts: Partial<DecoderState<Tensor>>): void {
-    for (const name of Object.keys(parts) as (keyof typeof parts)[]) free(this.#state?.[name]);
-    this.#state = { ...this.#state!, ...keep(parts) };
+  #growTo(capacity: number): void {
+    const { target } = this.#caches!;
+    const [sentences, heads, before, size] = shapeOf(target[0]![0]) as [number, number, number, number];
+    if (capacity === before) return;
+    const { device, dtype } = this.#placement;
+    const more = aten.zeros([sentences, heads, capacity - before, size], dtype, undefined, device);
+    this.#replace({ target: mapCaches(target, (part) => aten.cat([part, more], 2)) });
   }
+
+  #replace(parts: Partial<Caches>): void {
+    for (const name of Object.keys(parts) as (keyof Caches)[]) free(this.#caches?.[name]);
+    this.#caches = { ...this.#caches!, ...keep(parts) };
+  }
+}
+
+function padded<Values extends Float32Array | Int32Array>(values: Values, zeros: Values): Values {
+  zeros.set(values);
+  return zeros;
 }
 
 export function likeliest(logProbabilities: Tensor, count: number): Continuations {

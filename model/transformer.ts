@@ -1,6 +1,6 @@
 // The Transformer (Vaswani et al. 2017), with each layer normalised before its branch, as in OpenNMT.
 import type { Architecture } from "../plan/architecture.ts";
-import type { LinearWeights, Operations, WeightSpec } from "../tensor/operations.ts";
+import type { Cache, CachePlaces, LinearWeights, Operations, WeightSpec } from "../tensor/operations.ts";
 
 export interface ModelShape extends Architecture {
   sourceSize: number;
@@ -16,11 +16,10 @@ export interface Tokens<Value, Layout> {
 
 /** What decoding carries from one token to the next: for each layer, the cached keys and values. */
 export interface DecoderState<Value> {
-  /** A row for each sentence. */
-  source: Value[];
+  source: Cache<Value>[];
   sourceMask: Value;
-  /** A row for each hypothesis. */
-  target: Value[];
+  target: Cache<Value>[];
+  places: CachePlaces<Value>;
 }
 
 function tablesOf({ tiedEmbeddings, sharedVocabulary }: ModelShape) {
@@ -89,7 +88,7 @@ export class Transformer<Value, Layout> {
   }
 
   /** Reads the source, and returns the `source` part of a decoder state. */
-  encode(source: Tokens<Value, Layout>): Value[] {
+  encode(source: Tokens<Value, Layout>): Cache<Value>[] {
     const { layers, heads } = this.#shape;
     const memory = this.#encoder(source);
     return Array.from({ length: layers }, (_, layer) =>
@@ -97,21 +96,21 @@ export class Transformer<Value, Layout> {
     );
   }
 
-  /** Feeds one token to each hypothesis, and returns the next token's logits and the state's new `target` part. */
-  step(state: DecoderState<Value>, ids: Value, positions: Value): { logits: Value; target: Value[] } {
+  /** Feeds one token to each hypothesis, and returns the next token's logits. See `cachedSelfAttention` for `added`. */
+  step(state: DecoderState<Value>, ids: Value, positions: Value): { logits: Value; added: Cache<Value>[] } {
     const { heads } = this.#shape;
-    const target: Value[] = [];
+    const added: Cache<Value>[] = [];
     const states = this.#decoder(
       ids,
       positions,
       (projected, layer) => {
-        const { output, cache } = this.#ops.cachedSelfAttention(projected, state.target[layer]!, heads);
-        target.push(cache);
-        return output;
+        const attended = this.#ops.cachedSelfAttention(projected, state.target[layer]!, state.places, heads);
+        if (attended.added) added.push(attended.added);
+        return attended.output;
       },
       (queries, layer) => this.#ops.cachedCrossAttention(queries, state.source[layer]!, state.sourceMask, heads),
     );
-    return { logits: this.logits(states), target };
+    return { logits: this.logits(states), added };
   }
 
   #encoder({ ids, positions, layout }: Tokens<Value, Layout>): Value {

@@ -1,57 +1,59 @@
-import { isDeepStrictEqual } from "node:util";
+import type { z } from "zod";
 import { UserError } from "../plan/errors.ts";
+import { parseOptions } from "../plan/options.ts";
 import { translateSchema } from "../plan/steps/translate.ts";
-import { DType } from "../tensor/bridge.ts";
-import { Weights } from "../tensor/weights.ts";
 import { compilePipeline } from "../text/pipeline.ts";
-import { ensembleOf } from "./ensemble.ts";
-import { loadDescription, loadWeights, type ModelDescription, shapeOfModel } from "./saved-model.ts";
-import { TorchDecoder } from "./torch-decoder.ts";
-import { weightSpecs } from "./transformer.ts";
+import type { ModelDescription } from "./saved-model.ts";
+import type { Searcher } from "./searcher.ts";
 import { type Translation, type TranslationControl, translateTexts } from "./translate.ts";
+
+export type TranslatorOptions = z.input<typeof translateSchema> & Pick<TranslationControl, "signal" | "onProgress">;
 
 /** Takes raw text. Calls take turns. */
 export interface Translator {
+  /** The codes of the languages that it translates from and into. */
+  readonly languages: { source: string; target: string };
+  translate(text: string, options?: TranslatorOptions): Promise<string>;
   /** One line for each text. */
-  translate(texts: readonly string[], options?: Partial<TranslationControl>): Promise<string[]>;
+  translate(texts: readonly string[], options?: TranslatorOptions): Promise<string[]>;
   /** Up to `nBest` scored translations of each text. */
-  candidates(texts: readonly string[], options?: Partial<TranslationControl>): Promise<Translation[][]>;
-  free(): void;
+  candidates(texts: readonly string[], options?: TranslatorOptions): Promise<Translation[][]>;
+  /** Gives back its memory, once the calls already made have ended. */
+  free(): Promise<void>;
 }
 
-/** Several folders make an ensemble. It computes in fp32, so that a translation does not depend on its batch. */
-export function loadTranslator(models: string | readonly string[], { device }: { device: string }): Translator {
-  const folders = [models].flat();
-  const descriptions = folders.map(loadDescription);
-  const { vocabulary, sides } = descriptions[0]!;
-  if (!descriptions.every((other) => isDeepStrictEqual(textHandlingOf(other), textHandlingOf(descriptions[0]!)))) {
-    throw new UserError("the models of an ensemble must have the same vocabulary and the same text steps.");
-  }
-  const members = descriptions.map((description, index) => {
-    const shape = shapeOfModel(description);
-    const weights = new Weights(weightSpecs(shape), { device, dtype: DType.float32 });
-    loadWeights(folders[index]!, weights.master);
-    return { weights, decoder: new TorchDecoder(weights, shape) };
-  });
-  const decoder = ensembleOf(members.map((member) => member.decoder));
-  const prepare = compilePipeline(sides.source.pipeline);
+/** Models learn from sentences, and leave out much of a longer paragraph. */
+const SPLIT_OVER = 64;
 
+export function translatorOf(
+  { vocabulary, sides }: ModelDescription,
+  searcher: Searcher,
+  free: () => void,
+): Translator {
+  const prepare = compilePipeline(sides.source.pipeline);
   let turn: Promise<unknown> = Promise.resolve();
-  const candidates: Translator["candidates"] = (texts, options = {}) => {
-    const control = { ...options, ...translateSchema.strip().parse(options) };
-    const result = turn.then(() => translateTexts(decoder, vocabulary, texts.map(prepare), control));
+  let freed: Promise<void> | undefined;
+
+  const candidates: Translator["candidates"] = async (texts, { signal, onProgress, ...given } = {}) => {
+    if (freed) throw new UserError("This translator has been freed. Load the model again.");
+    if (!Array.isArray(texts) || !texts.every((text) => typeof text === "string")) {
+      throw new UserError("translate: expected a list of strings.");
+    }
+    const { splitOver = SPLIT_OVER, ...options } = parseOptions("translate", translateSchema, given);
+    const control = { ...options, splitOver, signal, onProgress };
+    const working = texts.map(prepare);
+    const result = turn.then(() => translateTexts(searcher, vocabulary, working, control));
     turn = result.catch(() => {});
     return result;
   };
+  async function translate(texts: string | readonly string[], options?: TranslatorOptions) {
+    const lines = (await candidates(typeof texts === "string" ? [texts] : texts, options)).map(([best]) => best!.text);
+    return typeof texts === "string" ? lines[0] : lines;
+  }
   return {
+    languages: { source: sides.source.language, target: sides.target.language },
     candidates,
-    translate: async (texts, options) => (await candidates(texts, options)).map(([best]) => best!.text),
-    free() {
-      for (const part of members.flatMap(Object.values)) part.free();
-    },
+    translate: translate as Translator["translate"],
+    free: () => (freed ??= turn.then(free)),
   };
-}
-
-function textHandlingOf({ vocabulary: { source, target }, sides }: ModelDescription) {
-  return [source.learnt, target.learnt, sides.source.pipeline];
 }

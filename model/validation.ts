@@ -6,6 +6,7 @@ import type { Weights } from "../tensor/weights.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
 import { byLength, countTargetTokens, cutIntoBatches, encodePair, type TextPair, withBatch } from "./batch.ts";
 import { scoreLogits } from "./loss.ts";
+import { searcherOn } from "./searcher.ts";
 import { TorchDecoder } from "./torch-decoder.ts";
 import type { ModelShape } from "./transformer.ts";
 import { translateTexts } from "./translate.ts";
@@ -42,7 +43,7 @@ export async function scoreOnDev(
     const tokens = countTargetTokens(examples);
     const sources = dev.map(({ source }) => source);
     const references = dev.map(({ target }) => [target]);
-    const greedy = await translateTexts(decoder, vocabulary, sources, { beam: 1, lengthPenalty: 1 });
+    const greedy = await translateTexts(searcherOn(decoder), vocabulary, sources, { beam: 1, lengthPenalty: 1 });
     const translations = greedy.map(([best]) => best!.text);
     return {
       // Capped, since JSON has no infinity.

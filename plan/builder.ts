@@ -48,6 +48,13 @@ export function addStep<Kind extends StepKind>(
   return (output) => ({ step, output });
 }
 
+/** A step that was added earlier, such as the one that a handle names. */
+export function plannedStep(name: string): PlanStep {
+  const step = draft?.steps.find((other) => other.name === name);
+  if (!step) throw new UserError(`The step "${name}" is not part of this experiment.`);
+  return step;
+}
+
 const nameFor = (label: string) => label.replaceAll(" ", "-");
 
 function unusedLabel(names: Set<string>, kind: StepKind, subject: string): string {

@@ -6,6 +6,7 @@ import type {
   SubstituteOptions,
 } from "./steps/baselines.ts";
 import type { CompareOptions } from "./steps/evaluate.ts";
+import type { ExportOptions } from "./steps/export.ts";
 import type { FilterOptions } from "./steps/filter.ts";
 import type { OpusOptions } from "./steps/opus.ts";
 import type { ConcatOptions, ExcludeOptions, SampleOptions, SplitOptions } from "./steps/select.ts";
@@ -33,6 +34,7 @@ export interface StepOptions {
   initialize: InitializeOptions;
   train: TrainOptions;
   translate: TranslateOptions;
+  export: ExportOptions;
   lexicon: LexiconOptions;
   substitute: SubstituteOptions;
   examples: ExamplesOptions;
@@ -78,6 +80,7 @@ const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]>
     limits: ["maxSteps", "patience"],
   },
   translate: { version: 1, outputs: ["translations"], tensors: true },
+  export: { version: 1, outputs: ["export"] },
   lexicon: { version: 1, outputs: ["lexicon"] },
   substitute: { version: 1, outputs: ["translations"] },
   examples: { version: 1, outputs: ["corpus"] },

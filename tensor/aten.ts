@@ -50,6 +50,10 @@ export const indexAdd_ = operator<[x: Tensor, axis: number, index: Tensor, rows:
 export const gather = operator<[x: Tensor, axis: number, index: Tensor]>("gather");
 export const take = operator<[x: Tensor, flatIndex: Tensor]>("take");
 export const put_ = operator<[x: Tensor, flatIndex: Tensor, values: Tensor]>("put_");
+export const expand = operator<[x: Tensor, shape: Shape]>("expand");
+export const scatter_ = operator<[x: Tensor, axis: number, index: Tensor, values: Tensor]>("scatter_.src");
+export const scatterValue = operator<[x: Tensor, axis: number, index: Tensor, value: number]>("scatter.value");
+export const indexCopy_ = operator<[x: Tensor, axis: number, index: Tensor, rows: Tensor]>("index_copy_");
 export const triu = operator<[x: Tensor, diagonal: number]>("triu");
 
 // Element by element

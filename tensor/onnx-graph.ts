@@ -9,17 +9,24 @@ import {
 } from "onnx-buf";
 
 const IR_VERSION = 9n;
-const OPSET = 18n;
+const OPERATOR_SETS = [
+  { domain: "", version: 18n },
+  { domain: "com.microsoft", version: 1n },
+];
 
 type ValueInfo = MessageInitShape<typeof ValueInfoProtoSchema>;
 type Constant = MessageInitShape<typeof TensorProtoSchema>;
-type ElementType = "float" | "integer";
-type Attribute = number | number[] | { float: number };
+type Attributes = Record<string, number | number[] | { float: number }>;
+type Values = Float32Array | BigInt64Array | Int32Array | Int8Array | Uint8Array;
 
 /** A size, or a name for one that varies. */
 export type Dimension = number | string;
 
-const dataTypes = { float: TensorProto_DataType.FLOAT, integer: TensorProto_DataType.INT64 };
+const { FLOAT, INT8, INT32, INT64, UINT8 } = TensorProto_DataType;
+
+export const elementTypes = { float32: FLOAT, int8: INT8, int32: INT32, int64: INT64, uint8: UINT8 };
+
+type ElementType = keyof typeof elementTypes;
 
 function describeValue(name: string, type: ElementType, dimensions: Dimension[]): ValueInfo {
   const dim = dimensions.map((size) =>
@@ -29,25 +36,26 @@ function describeValue(name: string, type: ElementType, dimensions: Dimension[])
   );
   return {
     name,
-    type: { value: { case: "tensorType" as const, value: { elemType: dataTypes[type], shape: { dim } } } },
+    type: { value: { case: "tensorType" as const, value: { elemType: elementTypes[type], shape: { dim } } } },
   };
 }
 
-function describeAttribute(name: string, value: Attribute) {
+function describeAttribute(name: string, value: Attributes[string]) {
   const { INT, INTS, FLOAT } = AttributeProto_AttributeType;
   if (typeof value === "number") return { name, type: INT, i: BigInt(value) };
   return Array.isArray(value) ? { name, type: INTS, ints: value.map(BigInt) } : { name, type: FLOAT, f: value.float };
 }
 
-function describeConstant(name: string, values: Float32Array | BigInt64Array, shape: number[]): Constant {
-  const dataType = values instanceof Float32Array ? dataTypes.float : dataTypes.integer;
+function describeConstant(name: string, values: Values, shape: number[]): Constant {
+  const type = values[Symbol.toStringTag].replace(/^Big|Array$/g, "").toLowerCase() as ElementType;
   const rawData = new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength);
-  return { name, dataType, dims: shape.map(BigInt), rawData };
+  return { name, dataType: elementTypes[type], dims: shape.map(BigInt), rawData };
 }
 
 /** An ONNX graph in the making. Its values are known by name. */
 export class OnnxGraph {
   readonly #nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
+  readonly #results = new Map<string, string[]>();
   readonly #constants = new Map<string, Constant>();
   readonly #inputs: ValueInfo[] = [];
   readonly #outputs: ValueInfo[] = [];
@@ -57,13 +65,13 @@ export class OnnxGraph {
     return name;
   }
 
-  output(name: string, value: string, dimensions: Dimension[]): void {
+  output(name: string, value: string, type: ElementType, dimensions: Dimension[]): void {
     this.#nodes.push({ opType: "Identity", input: [value], output: [name], attribute: [] });
-    this.#outputs.push(describeValue(name, "float", dimensions));
+    this.#outputs.push(describeValue(name, type, dimensions));
   }
 
   /** A name stands for one value, which is stored once however often it is asked for. */
-  constant(name: string, values: Float32Array | BigInt64Array, shape: number[]): string {
+  constant(name: string, values: Values, shape: number[]): string {
     if (!this.#constants.has(name)) this.#constants.set(name, describeConstant(name, values, shape));
     return name;
   }
@@ -77,17 +85,38 @@ export class OnnxGraph {
     return this.constant(`integers ${JSON.stringify(value)}`, values, Array.isArray(value) ? [value.length] : []);
   }
 
-  node(opType: string, input: string[], attributes: Record<string, Attribute> = {}): string {
-    const name = `${opType}.${this.#nodes.length}`;
+  /** `operator` is a standard one, or one of onnxruntime's own such as "com.microsoft:FusedMatMul". */
+  node(operator: string, input: string[], attributes: Attributes = {}): string {
+    return this.nodeWithOutputs(1, operator, input, attributes)[0]!;
+  }
+
+  /** Asking twice for the same computation records it once. */
+  nodeWithOutputs(count: number, operator: string, input: string[], attributes: Attributes = {}): string[] {
+    const recipe = JSON.stringify([count, operator, input, attributes]);
+    const known = this.#results.get(recipe);
+    if (known) return known;
+    const [opType, domain] = operator.split(":").reverse();
+    const output = Array.from({ length: count }, (_, index) => `${opType}.${this.#nodes.length}.${index}`);
     const attribute = Object.entries(attributes).map(([key, value]) => describeAttribute(key, value));
-    this.#nodes.push({ opType, input, output: [name], attribute });
-    return name;
+    this.#nodes.push({ opType, domain, input, output, attribute });
+    this.#results.set(recipe, output);
+    return output;
+  }
+
+  /** In the new shape, 0 keeps a size and -1 takes the rest. */
+  reshape(x: string, shape: number[]): string {
+    return this.node("Reshape", [x, this.integers(shape)]);
+  }
+
+  transpose(x: string, perm: number[]): string {
+    return this.node("Transpose", [x], { perm });
   }
 
   toBytes(name: string): Uint8Array {
     const initializer = [...this.#constants.values()];
     const graph = { name, node: this.#nodes, initializer, input: this.#inputs, output: this.#outputs };
-    const model = { irVersion: IR_VERSION, producerName: "kunar", opsetImport: [{ version: OPSET }], graph };
+    const opsetImport = OPERATOR_SETS.filter((set) => this.#nodes.some(({ domain = "" }) => domain === set.domain));
+    const model = { irVersion: IR_VERSION, producerName: "kunar", opsetImport, graph };
     return toBinary(ModelProtoSchema, create(ModelProtoSchema, model));
   }
 }

@@ -1,7 +1,15 @@
 import type { OnnxGraph } from "./onnx-graph.ts";
-import { LAYER_NORM_EPSILON, type LinearWeights, MAX_POSITIONS, type Operations, sinusoids } from "./operations.ts";
+import type { FloatWeights } from "./onnx-weights.ts";
+import {
+  type Cache,
+  type CachePlaces,
+  LAYER_NORM_EPSILON,
+  type LinearWeights,
+  MAX_POSITIONS,
+  type Operations,
+  sinusoids,
+} from "./operations.ts";
 import { MASKED } from "./packing.ts";
-import type { StoredTensor } from "./safetensors.ts";
 
 /** Inputs of the graph that carry a `Packing`: [sentences, length], [tokens] and [sentences, 1, 1, length]. */
 export interface OnnxLayout {
@@ -10,34 +18,45 @@ export interface OnnxLayout {
   mask: string;
 }
 
-/** The operations as nodes of an ONNX graph, for inference. In a new shape, 0 keeps a size and -1 takes the rest. */
+/** The layer with this weight computes only the outputs that a value of the graph lists. */
+export interface ChosenOutputs {
+  weight: string;
+  outputs: string;
+}
+
+/** The operations as nodes of an ONNX graph, for inference. A grid is [sentences, heads, length, head size]. */
 export class OnnxOperations implements Operations<string, OnnxLayout> {
   readonly #graph: OnnxGraph;
-  readonly #weights: ReadonlyMap<string, StoredTensor>;
+  readonly #weights: FloatWeights;
   readonly #width: number;
+  readonly #chosen?: ChosenOutputs;
+  readonly #rectified = new Set<string>();
 
-  constructor(graph: OnnxGraph, weights: ReadonlyMap<string, StoredTensor>, width: number) {
+  constructor(graph: OnnxGraph, weights: FloatWeights, width: number, chosen?: ChosenOutputs) {
     this.#graph = graph;
     this.#weights = weights;
     this.#width = width;
+    this.#chosen = chosen;
   }
 
   embed(table: string, ids: string, positions: string): string {
     const graph = this.#graph;
     const waves = graph.constant("sinusoids", sinusoids(this.#width), [MAX_POSITIONS, this.#width]);
-    const rows = graph.node("Gather", [this.#weight(table), ids]);
-    const scaled = graph.node("Mul", [rows, graph.float(Math.sqrt(this.#width))]);
+    const scaled = graph.node("Mul", [this.#weights.embeddings(table, ids), graph.float(Math.sqrt(this.#width))]);
     return graph.node("Add", [scaled, graph.node("Gather", [waves, positions])]);
   }
 
-  linear(x: string, { weight, bias }: LinearWeights, activation?: "relu"): string {
-    const weights = [weight, bias].flatMap((name) => (name === undefined ? [] : this.#weight(name)));
-    const output = this.#graph.node("Gemm", [x, ...weights], { transB: 1 });
-    return activation ? this.#graph.node("Relu", [output]) : output;
+  linear(x: string, names: LinearWeights, activation?: "relu"): string {
+    const outputs = names.weight === this.#chosen?.weight ? this.#chosen.outputs : undefined;
+    const output = this.#weights.multiply(x, { ...names, outputs, rectified: this.#rectified.has(x) });
+    if (!activation) return output;
+    const rectified = this.#graph.node("Relu", [output]);
+    this.#rectified.add(rectified);
+    return rectified;
   }
 
   layerNorm(x: string, name: string): string {
-    const inputs = [x, this.#weight(`${name}.weight`), this.#weight(`${name}.bias`)];
+    const inputs = [x, this.#weights.floats(`${name}.weight`), this.#weights.floats(`${name}.bias`)];
     return this.#graph.node("LayerNormalization", inputs, { epsilon: { float: LAYER_NORM_EPSILON } });
   }
 
@@ -54,47 +73,52 @@ export class OnnxOperations implements Operations<string, OnnxLayout> {
   }
 
   selfAttention(projected: string, layout: OnnxLayout, heads: number, causal: boolean): string {
-    const parts = this.#parts(this.#spread(projected, layout, 3, heads), 3);
-    return this.#collect(this.#attend(parts, heads, causal ? this.#causalMask(layout) : layout.mask), layout);
+    const [queries, ...cache] = this.#spread(projected, layout, 3, heads);
+    const mask = causal ? this.#causalMask(layout) : layout.mask;
+    return this.#collect(this.#attend(queries!, cache as Cache<string>, mask, heads), layout);
   }
 
   crossAttention(queries: string, layout: OnnxLayout, keysValues: string, source: OnnxLayout, heads: number): string {
-    const parts = [
-      ...this.#parts(this.#spread(queries, layout, 1, heads), 1),
-      ...this.#parts(this.toCache(keysValues, source, heads), 2),
-    ];
-    return this.#collect(this.#attend(parts, heads, source.mask), layout);
+    const [grid] = this.#spread(queries, layout, 1, heads);
+    return this.#collect(this.#attend(grid!, this.toCache(keysValues, source, heads), source.mask, heads), layout);
   }
 
-  toCache(keysValues: string, layout: OnnxLayout, heads: number): string {
-    return this.#spread(keysValues, layout, 2, heads);
+  toCache(keysValues: string, layout: OnnxLayout, heads: number): Cache<string> {
+    return this.#spread(keysValues, layout, 2, heads) as Cache<string>;
   }
 
-  cachedSelfAttention(projected: string, cache: string, heads: number): { output: string; cache: string } {
+  /** A graph cannot change its inputs, and to copy a cache is slow. So the new token gets a score of its own. */
+  cachedSelfAttention(projected: string, [keys, values]: Cache<string>, { mask }: CachePlaces<string>, heads: number) {
     const graph = this.#graph;
-    // [3, rows, heads, 1, head size]
-    const parts = this.#transpose(this.#reshape(projected, [0, 3, heads, 1, -1]), [1, 0, 2, 3, 4]);
-    const added = graph.node("Gather", [parts, graph.integers([1, 2])]);
-    const longer = graph.node("Concat", [cache, added], { axis: 3 });
-    const output = this.#attend([...this.#parts(parts, 1), ...this.#parts(longer, 2)], heads);
-    return { output: this.#reshape(output, [0, -1]), cache: longer };
+    const [queries, key, value] = this.#bySentence(projected, keys, 3, heads) as [string, string, string];
+    const ownProduct = graph.node("ReduceSum", [graph.node("Mul", [queries, key]), graph.integers([3])]);
+    const scores = [graph.node("Mul", [ownProduct, this.#scale(heads)]), this.#scores(queries, keys, mask, heads)];
+    const weights = graph.node("Softmax", [graph.node("Concat", scores, { axis: 3 })]);
+    const sizes = graph.node("Concat", [graph.integers([1]), graph.node("Shape", [mask], { start: 3 })], { axis: 0 });
+    const [own, earlier] = graph.nodeWithOutputs(2, "Split", [weights, sizes], { axis: 3 }) as [string, string];
+    const output = graph.node("Add", [graph.node("MatMul", [earlier, values]), graph.node("Mul", [value, own])]);
+    return { output: this.#joinHeads(output), added: [key, value] as Cache<string> };
   }
 
-  cachedCrossAttention(queries: string, cache: string, mask: string, heads: number): string {
-    const graph = this.#graph;
-    const sentences = graph.node("Shape", [cache], { start: 1, end: 2 });
-    const shape = graph.node("Concat", [sentences, graph.integers([-1, heads, this.#width / heads])], { axis: 0 });
-    // [sentences, heads, hypotheses, head size]
-    const grouped = this.#transpose(graph.node("Reshape", [queries, shape]), [0, 2, 1, 3]);
-    return this.#joinHeads(this.#attend([grouped, ...this.#parts(cache, 2)], heads, mask));
+  cachedCrossAttention(queries: string, cache: Cache<string>, mask: string, heads: number): string {
+    const [grid] = this.#bySentence(queries, cache[0], 1, heads);
+    return this.#joinHeads(this.#attend(grid!, cache, mask, heads));
   }
 
-  #attend([queries, keys, values]: string[], heads: number, mask?: string): string {
+  #attend(queries: string, [keys, values]: Cache<string>, mask: string, heads: number): string {
     const graph = this.#graph;
-    const products = graph.node("MatMul", [queries!, this.#transpose(keys!, [0, 1, 3, 2])]);
-    const scaled = graph.node("Mul", [products, graph.float((this.#width / heads) ** -0.5)]);
-    const scores = mask === undefined ? scaled : graph.node("Add", [scaled, mask]);
-    return graph.node("MatMul", [graph.node("Softmax", [scores]), values!]);
+    return graph.node("MatMul", [graph.node("Softmax", [this.#scores(queries, keys, mask, heads)]), values]);
+  }
+
+  /** onnxruntime makes one product of the transposition, the product and the scale. */
+  #scores(queries: string, keys: string, mask: string, heads: number): string {
+    const graph = this.#graph;
+    const products = graph.node("MatMul", [queries, graph.transpose(keys, [0, 1, 3, 2])]);
+    return graph.node("Add", [graph.node("Mul", [products, this.#scale(heads)]), mask]);
+  }
+
+  #scale(heads: number): string {
+    return this.#graph.float((this.#width / heads) ** -0.5);
   }
 
   #causalMask({ rows }: OnnxLayout): string {
@@ -104,35 +128,33 @@ export class OnnxOperations implements Operations<string, OnnxLayout> {
     return graph.node("Trilu", [square, graph.integers(1)]);
   }
 
-  /** [tokens, parts × width] to [parts, sentences, heads, length, head size]. */
-  #spread(packed: string, { rows }: OnnxLayout, parts: number, heads: number): string {
+  /** From [tokens, parts × width], a grid for each part. */
+  #spread(packed: string, { rows }: OnnxLayout, parts: number, heads: number): string[] {
     const padded = this.#graph.node("Gather", [packed, rows]);
-    return this.#transpose(this.#reshape(padded, [0, 0, parts, heads, -1]), [2, 0, 3, 1, 4]);
+    return this.#split(this.#graph.reshape(padded, [0, 0, parts * heads, -1]), parts);
+  }
+
+  /** From [sentences × hypotheses, parts × width], a grid for each part whose length is the hypotheses. */
+  #bySentence(rows: string, cache: string, parts: number, heads: number): string[] {
+    const graph = this.#graph;
+    const sizes = [graph.node("Shape", [cache], { end: 1 }), graph.integers([-1, parts * heads, this.#width / heads])];
+    return this.#split(graph.node("Reshape", [rows, graph.node("Concat", sizes, { axis: 0 })]), parts);
+  }
+
+  /** From [sentences, length, parts × heads, head size]. */
+  #split(byToken: string, parts: number): string[] {
+    const byHead = this.#graph.transpose(byToken, [0, 2, 1, 3]);
+    return parts === 1
+      ? [byHead]
+      : this.#graph.nodeWithOutputs(parts, "Split", [byHead], { axis: 1, num_outputs: parts });
   }
 
   #collect(grid: string, { cells }: OnnxLayout): string {
     return this.#graph.node("Gather", [this.#joinHeads(grid), cells]);
   }
 
-  /** [sentences, heads, length, head size] to [sentences × length, width]. */
+  /** To [sentences × length, width]. */
   #joinHeads(grid: string): string {
-    return this.#reshape(this.#transpose(grid, [0, 2, 1, 3]), [-1, this.#width]);
-  }
-
-  #parts(stack: string, count: number): string[] {
-    return Array.from({ length: count }, (_, part) => this.#graph.node("Gather", [stack, this.#graph.integers(part)]));
-  }
-
-  #reshape(x: string, shape: number[]): string {
-    return this.#graph.node("Reshape", [x, this.#graph.integers(shape)]);
-  }
-
-  #transpose(x: string, perm: number[]): string {
-    return this.#graph.node("Transpose", [x], { perm });
-  }
-
-  #weight(name: string): string {
-    const { values, shape } = this.#weights.get(name)!;
-    return this.#graph.constant(name, values, shape);
+    return this.#graph.reshape(this.#graph.transpose(grid, [0, 2, 1, 3]), [-1, this.#width]);
   }
 }

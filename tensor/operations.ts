@@ -23,15 +23,33 @@ export interface Operations<Value, Layout> {
   /** `keysValues` is [source tokens, 2 × width]. Both inputs may be freed. */
   crossAttention(queries: Value, layout: Layout, keysValues: Value, sourceLayout: Layout, heads: number): Value;
 
-  /** A cache is [2, sentences, heads, length, head size]. */
-  toCache(keysValues: Value, layout: Layout, heads: number): Value;
-  /** Appends one token's key and value to each sentence's cache, and lets its query attend to all of that. */
-  cachedSelfAttention(projected: Value, cache: Value, heads: number): { output: Value; cache: Value };
+  toCache(keysValues: Value, layout: Layout, heads: number): Cache<Value>;
+  /**
+   * Each hypothesis attends to its new token and to the slots of its sentence's cache that its mask shows. A back end
+   * that can write in place puts the new keys and values into their slots; another leaves `added` to its caller.
+   */
+  cachedSelfAttention(
+    projected: Value,
+    cache: Cache<Value>,
+    places: CachePlaces<Value>,
+    heads: number,
+  ): { output: Value; added?: Cache<Value> };
   /**
    * Each cached sentence has equally many consecutive queries, one for each hypothesis. `mask` is
    * [sentences, 1, 1, length], and is added to the scores.
    */
-  cachedCrossAttention(queries: Value, cache: Value, mask: Value, heads: number): Value;
+  cachedCrossAttention(queries: Value, cache: Cache<Value>, mask: Value, heads: number): Value;
+}
+
+/** Each is [sentences, heads, slots, head size]. */
+export type Cache<Value> = [keys: Value, values: Value];
+
+/** A sentence's hypotheses share one cache, so a beam is reordered without moving any keys. */
+export interface CachePlaces<Value> {
+  /** [sentences, 1, hypotheses, slots]: 0 at each hypothesis's earlier tokens, and `MASKED` elsewhere. */
+  mask: Value;
+  /** [sentences, 1, hypotheses, 1]: where the new tokens go. */
+  slots: Value;
 }
 
 export interface LinearWeights {

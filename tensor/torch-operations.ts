@@ -5,6 +5,7 @@ import { DType, type Tensor } from "./bridge.ts";
 import type { DropoutMasks } from "./dropout.ts";
 import type { Grid } from "./grid.ts";
 import { shapeOf, upload } from "./host.ts";
+import type { Cache, CachePlaces } from "./operations.ts";
 import { LAYER_NORM_EPSILON, type LinearWeights, MAX_POSITIONS, type Operations, sinusoids } from "./operations.ts";
 import { canAttendPacked, packedAttention } from "./packed-attention.ts";
 import { paddedAttention } from "./padded-attention.ts";
@@ -26,8 +27,6 @@ export interface Learning {
   masks: DropoutMasks;
   rates: DropoutRates;
 }
-
-type Triple = [Tensor, Tensor, Tensor];
 
 /** The operations on libtorch. Each stands beside its gradient. The caller must `free` it. */
 export class TorchOperations implements Operations<Tensor, Grid> {
@@ -123,29 +122,24 @@ export class TorchOperations implements Operations<Tensor, Grid> {
     return this.#attention(inputs, heads, false);
   }
 
-  toCache(keysValues: Tensor, layout: Grid, heads: number): Tensor {
-    return scope(() => layout.spread(keysValues, 2, heads));
+  toCache(keysValues: Tensor, layout: Grid, heads: number): Cache<Tensor> {
+    return scope(() => aten.unbind(layout.spread(keysValues, 2, heads), 0) as Cache<Tensor>);
   }
 
-  cachedSelfAttention(projected: Tensor, cache: Tensor, heads: number): { output: Tensor; cache: Tensor } {
+  cachedSelfAttention(projected: Tensor, cache: Cache<Tensor>, { mask, slots }: CachePlaces<Tensor>, heads: number) {
     return scope(() => {
-      const rows = shapeOf(projected)[0]!;
-      // [3, rows, heads, 1, head size]
-      const parts = aten.transpose(aten.view(projected, [rows, 3, heads, 1, -1]), 0, 1);
-      const longer = aten.cat([cache, aten.contiguous(aten.narrow(parts, 0, 1, 2))], 3);
-      const { output } = attend([aten.unbind(parts, 0)[0], ...aten.unbind(longer, 0)] as Triple);
-      return { output: aten.view(output, [rows, -1]), cache: longer };
+      const [sentences, , , size] = shapeOf(cache[0]) as [number, number, number, number];
+      // Each is [sentences, hypotheses, heads, head size].
+      const [queries, ...added] = aten.unbind(aten.view(projected, [sentences, -1, 3, heads, size]), 2);
+      const index = aten.expand(slots, [-1, heads, -1, size]);
+      for (const [part, rows] of added.entries()) aten.scatter_(cache[part]!, 2, index, aten.transpose(rows, 1, 2));
+      return { output: attendToCache(queries!, cache, aten.scatterValue(mask, 3, slots, 0)) };
     });
   }
 
-  cachedCrossAttention(queries: Tensor, cache: Tensor, mask: Tensor, heads: number): Tensor {
-    return scope(() => {
-      const [, sentences, , , size] = shapeOf(cache) as [number, number, number, number, number];
-      // [sentences, heads, hypotheses, head size]
-      const grouped = aten.transpose(aten.view(queries, [sentences, -1, heads, size]), 1, 2);
-      const { output } = attend([grouped, ...aten.unbind(cache, 0)] as Triple, mask);
-      return aten.reshape(aten.transpose(output, 1, 2), shapeOf(queries));
-    });
+  cachedCrossAttention(queries: Tensor, cache: Cache<Tensor>, mask: Tensor, heads: number): Tensor {
+    const [sentences, , , size] = shapeOf(cache[0]) as [number, number, number, number];
+    return scope(() => attendToCache(aten.view(queries, [sentences, -1, heads, size]), cache, mask));
   }
 
   free(): void {
@@ -178,4 +172,11 @@ export class TorchOperations implements Operations<Tensor, Grid> {
     else free(saved);
     return output;
   }
+}
+
+/** From queries of [sentences, hypotheses, heads, head size] to [sentences × hypotheses, width]. */
+function attendToCache(queries: Tensor, cache: Cache<Tensor>, mask: Tensor): Tensor {
+  const [, , heads, size] = shapeOf(queries) as [number, number, number, number];
+  const { output } = attend([aten.transpose(queries, 1, 2), ...cache], mask);
+  return aten.reshape(aten.transpose(output, 1, 2), [-1, heads * size]);
 }

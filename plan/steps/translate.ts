@@ -12,6 +12,8 @@ export const searchSchema = z.strictObject({
 export const translateSchema = z.strictObject({
   ...searchSchema.shape,
   nBest: countSchema.max(100).optional().describe("Give up to this many translations of each sentence, or samples"),
+  splitOver: z.int().nonnegative().optional().describe("A text of more pieces is translated sentence by sentence"),
+  maxLength: countSchema.optional().describe("The most pieces in a sentence's translation"),
   sampling: z
     .strictObject({
       topK: countSchema.default(10).describe("Draw from this many of the likeliest pieces"),
@@ -24,7 +26,7 @@ export const translateSchema = z.strictObject({
 
 export type TranslateOptions = z.output<typeof translateSchema>;
 
-function translatorOf(name: string, models: Model[]): OtherSystem {
+export function translatorOf(name: string, models: Model[]): OtherSystem {
   return {
     type: "system",
     name,

@@ -9,8 +9,8 @@ import { trainStep } from "../../activities/train.ts";
 import { translateStep } from "../../activities/translate.ts";
 import { isIntact, listCheckpoints } from "../../model/checkpoints.ts";
 import { listBlocks } from "../../model/token-files.ts";
+import { loadTorchTranslator } from "../../model/torch-translator.ts";
 import { runTraining } from "../../model/trainer.ts";
-import { loadTranslator } from "../../model/translator.ts";
 import { sizedDefaults, sizedOptions } from "../../plan/sizing.ts";
 import { subwordsSchema } from "../../plan/steps/subwords.ts";
 import { trainingSchema } from "../../plan/training.ts";
@@ -99,19 +99,19 @@ describe("a trained model", () => {
   });
 
   test("translates a text longer than the model's positions, to its end", async () => {
-    const translator = loadTranslator(learnt.output("model"), { device });
+    const translator = loadTorchTranslator(learnt.output("model"), { device });
     const [translation] = await translator.translate([`${"eins ".repeat(5 * 256)}sechs`], { beam: 1 });
-    translator.free();
+    await translator.free();
     expect(translation).toMatch(/^one .* six$/);
   });
 
   test("gives n-best lists, and samples that do not depend on the other sentences", async () => {
-    const translator = loadTranslator([learnt.output("model"), learnt.output("model")], { device });
+    const translator = loadTorchTranslator([learnt.output("model"), learnt.output("model")], { device });
     const [list] = await translator.candidates(["zwei drei"], { nBest: 3 });
     const options = { nBest: 4, sampling: { topK: 10, temperature: 5, seed: 1 } };
     const [alone] = await translator.candidates(["zwei drei"], options);
     const [, inCompany] = await translator.candidates(["acht eins vier", "zwei drei"], options);
-    translator.free();
+    await translator.free();
     const texts = (translations) => translations.map(({ text }) => text);
     expect([list[0].text, new Set(texts(list)).size]).toEqual(["two three", 3]);
     expect(new Set(texts(alone)).size).toBeGreaterThan(2);
@@ -122,7 +122,7 @@ describe("a trained model", () => {
     const copy = temporaryFolder();
     cpSync(learnt.output("model"), copy, { recursive: true });
     truncateSync(join(copy, "weights.safetensors"), 9000);
-    expect(() => loadTranslator(copy, { device })).toThrow(/weights.safetensors is damaged.*cut short/);
+    expect(() => loadTorchTranslator(copy, { device })).toThrow(/weights.safetensors is damaged.*cut short/);
   });
 });
 

@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { countRows, listParts, readAllRows } from "../datasets/corpus.ts";
+import { readTable } from "../datasets/parquet.ts";
+import { hasUnknownTraining } from "../evaluation/leaks.ts";
+import type { TextPair } from "../model/batch.ts";
+import { bestOf, type Validation } from "../model/early-stopping.ts";
+import { writeExport } from "../model/export.ts";
+import { UserError } from "../plan/errors.ts";
+import type { ExportOptions } from "../plan/steps/export.ts";
+import type { Step } from "./step.ts";
+
+/** Folders of the store. A model that came as a folder has no `seen` or `curve`. */
+export interface ExportInputs {
+  model: string;
+  seen: string[];
+  curve?: string;
+}
+
+const SHORTLIST_PAIRS = 300_000;
+
+export const exportStep: Step<"export"> = {
+  run: ({ input, inputs, output, options }) =>
+    exportInto(output("export"), { model: input("model"), seen: inputs("seen"), curve: inputs("curve")[0] }, options),
+};
+
+export async function exportInto(folder: string, { model, seen, curve }: ExportInputs, options: ExportOptions) {
+  const corpora = [];
+  for (const [index, rows] of seen.entries()) {
+    if (listParts(rows).length > 0) corpora.push({ name: options.corpora[index]!, pairs: await countRows(rows) });
+  }
+  if (options.shortlist && corpora.length === 0) {
+    throw new UserError("a shortlist is learnt from the training data, which a model's folder lacks. Name RUN/STEP.");
+  }
+  const history = {
+    name: options.name,
+    corpora,
+    incomplete: seen.length === 0 || hasUnknownTraining(seen),
+    dev: curve && options.stopOn ? bestOf(await readCurve(curve), options.stopOn) : undefined,
+  };
+  const shortlistFrom = options.shortlist ? await latestPairs(seen) : undefined;
+  const written = writeExport(model, folder, { precision: options.precision, history, shortlistFrom });
+  const text = `${written.precision}${written.shortlist ? " with a shortlist" : ""}, ${(written.bytes / 1e6).toFixed(1)} MB`;
+  return { text, ...written };
+}
+
+async function readCurve(folder: string): Promise<Validation[]> {
+  const columns = { update: "integer", chrf: "real", perplexity: "real", accuracy: "real" } as const;
+  const validations: Validation[] = [];
+  for await (const rows of readTable<Validation>(join(folder, "curve.parquet"), columns)) validations.push(...rows);
+  return validations;
+}
+
+/** A model's own data says more about what it will write than its ancestors' does. */
+async function latestPairs(seen: string[]): Promise<TextPair[]> {
+  let pairs: TextPair[] = [];
+  for (const part of seen.flatMap(listParts).reverse()) {
+    if (pairs.length < SHORTLIST_PAIRS) pairs = pairs.concat(await readAllRows([part], ["source", "target"]));
+  }
+  return pairs;
+}

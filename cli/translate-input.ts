@@ -1,0 +1,37 @@
+import { once } from "node:events";
+import { PassThrough, pipeline } from "node:stream";
+import type { Translation } from "../model/translate.ts";
+import type { Translator } from "../model/translator.ts";
+import type { TranslateOptions } from "../plan/steps/translate.ts";
+import { lineGroups } from "./lines.ts";
+
+export interface LineOptions {
+  search: TranslateOptions;
+  json?: boolean;
+}
+
+/** Enough for the translator to find sentences of like length to batch. */
+const LINES_AT_ONCE = 10_000;
+const BYTES_AHEAD = 2 ** 20;
+
+/** Translates standard input. It takes whatever lines have arrived, and never waits for more. */
+export async function translateInput(translator: Translator, { search, json }: LineOptions): Promise<void> {
+  let line = 0;
+  function show(translations: Translation[]): string {
+    line++;
+    if (json) return `${JSON.stringify({ line, translations })}\n`;
+    if (search.nBest === undefined) return `${translations[0]!.text}\n`;
+    return translations.map(({ text, score }) => `${line}\t${score.toFixed(4)}\t${text}\n`).join("");
+  }
+  // A failure to read ends the loop below with its error.
+  const input = pipeline(process.stdin, new PassThrough({ highWaterMark: BYTES_AHEAD, encoding: "utf8" }), () => {});
+  try {
+    for await (const lines of lineGroups(input, LINES_AT_ONCE)) {
+      const texts = lines.map((text) => text.replace(/^\uFEFF|\r$/g, ""));
+      const output = (await translator.candidates(texts, search)).map(show).join("");
+      if (!process.stdout.write(output)) await once(process.stdout, "drain");
+    }
+  } finally {
+    await translator.free();
+  }
+}

@@ -1,0 +1,115 @@
+import type { InferenceSession, Tensor } from "onnxruntime-node";
+import { loadRuntime, openSession, type Runtime } from "../tensor/onnx-runtime.ts";
+import { MASKED, pack } from "../tensor/packing.ts";
+import { END_ID } from "../text/subwords/pieces.ts";
+import { CacheSlots } from "./cache-slots.ts";
+import { cacheNames, type ExportedGraphs } from "./exported-model.ts";
+import { HostCache } from "./host-cache.ts";
+import type { Continuations, Decoder } from "./search.ts";
+import { piecesFor, readShortlist, type Shortlist } from "./shortlist.ts";
+
+const SLOT_GROWTH = 8;
+
+/** Decodes an exported model on onnxruntime, on the calling thread. The caches stay in JavaScript's memory. */
+export class OnnxDecoder implements Decoder {
+  readonly vocabularySize: number;
+  readonly #runtime: Runtime;
+  readonly #graphs: ExportedGraphs;
+  readonly #sessions: Record<"encode" | "step", InferenceSession>;
+  readonly #shortlist?: Shortlist;
+  readonly #target: Map<string, HostCache>;
+  #source = new Map<string, HostCache>();
+  #slots = new CacheSlots(0, SLOT_GROWTH);
+  #pieces?: Int32Array;
+  #position = 0;
+
+  static async open(graphs: ExportedGraphs): Promise<OnnxDecoder> {
+    const sessions = { encode: await openSession(graphs.encode), step: await openSession(graphs.step) };
+    return new OnnxDecoder(await loadRuntime(), graphs, sessions);
+  }
+
+  private constructor(runtime: Runtime, graphs: ExportedGraphs, sessions: Record<"encode" | "step", InferenceSession>) {
+    this.vocabularySize = graphs.shape.targetSize;
+    this.#runtime = runtime;
+    this.#graphs = graphs;
+    this.#sessions = sessions;
+    this.#shortlist = graphs.shortlist === undefined ? undefined : readShortlist(graphs.shortlist, graphs.shape);
+    this.#target = new Map(cacheNames("target", graphs.shape.layers).map((name) => [name, new HostCache()]));
+  }
+
+  async start(sources: number[][]): Promise<void> {
+    const { heads, width } = this.#graphs.shape;
+    const { ids, positions, cells, rows, mask, sentences, length } = pack(sources);
+    const maskShape = [sentences, 1, 1, length];
+    const encoded = await this.#sessions.encode.run({
+      ids: this.#tensor(ids),
+      positions: this.#tensor(positions),
+      cells: this.#tensor(cells),
+      rows: this.#tensor(rows, [sentences, length]),
+      "source.mask": this.#tensor(mask, maskShape),
+    });
+    this.#source = new Map([["source.mask", new HostCache(mask, maskShape)]]);
+    for (const [name, { data, dims }] of Object.entries(encoded)) {
+      this.#source.set(name, new HostCache(data as Float32Array, dims));
+    }
+    for (const cache of this.#target.values()) cache.empty(sentences, heads, width / heads);
+    this.#slots = new CacheSlots(sentences, SLOT_GROWTH);
+    this.#pieces = this.#shortlist && piecesFor(this.#shortlist, ids);
+    this.#position = 0;
+  }
+
+  async step(ids: Int32Array, count: number): Promise<Continuations> {
+    const claimed = this.#slots.claim();
+    const { mask, sentences, capacity } = this.#slots;
+    for (const cache of this.#target.values()) cache.grow(capacity);
+    // The ids below the end mark are the unknown and start marks, which are asked for only to be passed over.
+    const asked = Math.min(count + END_ID, this.#pieces?.length ?? this.vocabularySize);
+    const feeds: Record<string, Tensor> = {
+      ids: this.#tensor(ids),
+      positions: this.#tensor(new Int32Array(ids.length).fill(this.#position++)),
+      count: this.#tensor(BigInt64Array.of(BigInt(asked))),
+      "target.mask": this.#tensor(mask, [sentences, 1, ids.length / sentences, capacity]),
+      ...(this.#pieces && { pieces: this.#tensor(this.#pieces) }),
+    };
+    for (const [name, { values, shape }] of [...this.#source, ...this.#target])
+      feeds[name] = this.#tensor(values, shape);
+    const results = await this.#sessions.step.run(feeds);
+    for (const [name, cache] of this.#target) {
+      cache.write(results[name.replace("target", "added")]!.data as Float32Array, claimed);
+    }
+    this.#slots.occupy(claimed);
+    return this.#withoutMarks(results["next.ids"]!, results["next.logProbabilities"]!, count);
+  }
+
+  async reorder(rows: Int32Array, sentences?: Int32Array): Promise<void> {
+    this.#slots.reorder(rows, sentences);
+    if (sentences) for (const [, cache] of [...this.#source, ...this.#target]) cache.keep(sentences);
+  }
+
+  async free(): Promise<void> {
+    for (const session of Object.values(this.#sessions)) await session.release();
+  }
+
+  #withoutMarks(bestIds: Tensor, best: Tensor, count: number): Continuations {
+    const [rows, asked] = best.dims as [number, number];
+    const { buffer, byteOffset } = bestIds.data as BigInt64Array;
+    // Read by their low halves, which spares making a BigInt of each.
+    const halves = new Int32Array(buffer, byteOffset);
+    const values = best.data as Float32Array;
+    const ids = new Int32Array(rows * count);
+    const logProbabilities = new Float32Array(rows * count).fill(MASKED);
+    for (let row = 0; row < rows; row++) {
+      for (let from = row * asked, to = row * count; from < (row + 1) * asked && to < (row + 1) * count; from++) {
+        const id = this.#pieces ? this.#pieces[halves[2 * from]!]! : halves[2 * from]!;
+        if (id < END_ID) continue;
+        ids[to] = id;
+        logProbabilities[to++] = values[from]!;
+      }
+    }
+    return { ids, logProbabilities };
+  }
+
+  #tensor(values: Float32Array | Int32Array | BigInt64Array, shape: readonly number[] = [values.length]): Tensor {
+    return new this.#runtime.Tensor(values as Float32Array, shape);
+  }
+}

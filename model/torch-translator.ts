@@ -1,0 +1,32 @@
+import { isDeepStrictEqual } from "node:util";
+import { UserError } from "../plan/errors.ts";
+import { DType } from "../tensor/bridge.ts";
+import { Weights } from "../tensor/weights.ts";
+import { ensembleOf } from "./ensemble.ts";
+import { loadDescription, loadWeights, type ModelDescription, shapeOfModel } from "./saved-model.ts";
+import { searcherOn } from "./searcher.ts";
+import { TorchDecoder } from "./torch-decoder.ts";
+import { weightSpecs } from "./transformer.ts";
+import { type Translator, translatorOf } from "./translator.ts";
+
+/** Several folders make an ensemble. It computes in fp32, so that a translation does not depend on its batch. */
+export function loadTorchTranslator(models: string | readonly string[], { device }: { device: string }): Translator {
+  const folders = [models].flat();
+  const descriptions = folders.map(loadDescription);
+  if (!descriptions.every((other) => isDeepStrictEqual(textHandlingOf(other), textHandlingOf(descriptions[0]!)))) {
+    throw new UserError("the models of an ensemble must have the same vocabulary and the same text steps.");
+  }
+  const members = descriptions.map((description, index) => {
+    const shape = shapeOfModel(description);
+    const weights = new Weights(weightSpecs(shape), { device, dtype: DType.float32 });
+    loadWeights(folders[index]!, weights.master);
+    return { weights, decoder: new TorchDecoder(weights, shape) };
+  });
+  return translatorOf(descriptions[0]!, searcherOn(ensembleOf(members.map(({ decoder }) => decoder))), () => {
+    for (const part of members.flatMap(Object.values)) part.free();
+  });
+}
+
+function textHandlingOf({ vocabulary: { source, target }, sides }: ModelDescription) {
+  return [source.learnt, target.learnt, sides.source.pipeline];
+}
