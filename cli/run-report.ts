@@ -1,7 +1,8 @@
 // What `run`, `resume` and `status` print.
 import type { ComparisonSummary, Sample } from "../evaluation/summary.ts";
-import { findArtifact } from "../store/artifacts.ts";
-import { currentState } from "../store/run-state.ts";
+import { readableArtifact } from "../store/integrity.ts";
+import { type LoggedEvent, readLog } from "../store/run-log.ts";
+import { type RunState, stateFrom } from "../store/run-state.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { readyWorker } from "../workers/worker-record.ts";
@@ -15,8 +16,9 @@ const samplesShown = 3;
 const sampleLength = 160;
 
 export function reportOn(store: Store, run: Run) {
-  const { status, steps: states } = currentState(store, run);
-  const steps = states.map((step) => ({ ...step, details: detailsOf(store, step.key) }));
+  const events = readLog(store, run.id);
+  const state = stateFrom(store, run, events);
+  const steps = state.steps.map((step) => ({ ...step, details: detailsOf(store, step.key) }));
   const comparisons = steps.flatMap(({ name, kind, details }) => {
     if (kind !== "compare" || !details) return [];
     const { scores, notRun, pairs, notes, samples } = details as unknown as ComparisonSummary;
@@ -27,7 +29,8 @@ export function reportOn(store: Store, run: Run) {
     run: run.id,
     experiment: run.experiment,
     parameters: run.parameters,
-    status,
+    status: shownStatus(state, events),
+    waitingFor: state.waitingFor,
     steps,
     scores: comparisons.flatMap(({ name, scores }) => scores.map((score) => ({ ...score, comparison: name }))),
     comparisons: comparisons.map(({ scores: _, ...rest }) => rest),
@@ -35,28 +38,46 @@ export function reportOn(store: Store, run: Run) {
   };
 }
 
-/** All of a finished step's summary but its line of text. */
+/** A run that `kunar prepare` submitted has no log until it is started. */
+export function shownStatus({ status }: RunState, events: LoggedEvent[]): RunState["status"] | "prepared" {
+  return events.length === 0 ? "prepared" : status;
+}
+
+/** All of a finished step's summary but its line of text. Undefined if its manifest is gone or damaged. */
 function detailsOf(store: Store, key?: string): Record<string, unknown> | undefined {
-  const artifact = key && findArtifact(store, key);
-  if (!artifact) return undefined;
-  const { text: _, ...details } = artifact.summary;
+  const summary = key && readableArtifact(store, key)?.summary;
+  if (!summary) return undefined;
+  const { text: _, ...details } = summary;
   return details;
 }
 
-export function headline({ run, status, steps }: RunReport): string {
-  const finished = steps.filter((step) => step.status === "completed").length;
+const verbs = {
+  prepared: "is prepared",
+  running: "is running",
+  failed: "failed",
+  paused: "is paused",
+  cancelled: "was cancelled",
+  interrupted: "was interrupted",
+};
+
+type Standing = Pick<RunState, "steps" | "waitingFor"> & { run: string; status: ReturnType<typeof shownStatus> };
+
+export function headline({ run, status, steps, waitingFor }: Standing): string {
   if (status === "completed") return `${run} completed.`;
+  const finished = steps.filter((step) => step.status === "completed").length;
+  const queues = `${waitingFor.join(" and ")} queue${waitingFor.length > 1 ? "s" : ""}`;
+  let advice = ` Go on with: kunar resume ${run}`;
+  if (status === "running") advice = "";
   // A run keeps its own copy of its files, so only `run` sees them mended.
-  const next = status === "failed" ? " Mend the cause, then run it again." : ` Go on with: kunar resume ${run}`;
-  const advice = status === "running" ? "" : next;
-  const verb = {
-    running: "is running",
-    failed: "failed",
-    paused: "is paused",
-    cancelled: "was cancelled",
-    interrupted: "was interrupted",
-  };
-  return `${run} ${verb[status]}, with ${finished} of ${steps.length} steps done.${advice}`;
+  if (status === "failed") advice = " Mend the cause, then run it again.";
+  if (waitingFor.length > 0) advice = ` No worker serves its ${queues}. Start one with: kunar worker`;
+  return `${run} ${verbs[status]}, with ${finished} of ${steps.length} steps done.${advice}`;
+}
+
+export function goneResults({ run, steps }: RunReport): string[] {
+  const gone = steps.filter(({ status, details }) => status === "completed" && !details).map(({ label }) => label);
+  if (gone.length === 0) return [];
+  return [`The store no longer has the result of ${gone.join(", ")}. Run: kunar doctor, then kunar resume ${run}`];
 }
 
 export function failuresOf({ steps }: RunReport): string[] {

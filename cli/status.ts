@@ -1,9 +1,18 @@
-import { currentState } from "../store/run-state.ts";
+import { readLog } from "../store/run-log.ts";
+import { stateFrom } from "../store/run-state.ts";
 import { findRun, listRuns } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
-import { stepTable, table } from "./format.ts";
+import { localTime, stepTable, table } from "./format.ts";
 import { type OutputOptions, printResult } from "./output.ts";
-import { comparisonBlocks, failuresOf, headline, paragraphs, reportOn } from "./run-report.ts";
+import {
+  comparisonBlocks,
+  failuresOf,
+  goneResults,
+  headline,
+  paragraphs,
+  reportOn,
+  shownStatus,
+} from "./run-report.ts";
 
 export function statusCommand(reference: string | undefined, options: OutputOptions): void {
   const store = new Store();
@@ -14,6 +23,7 @@ export function statusCommand(reference: string | undefined, options: OutputOpti
       [headline(result), ...(ui ? [`Temporal's UI: ${ui}`] : [])],
       stepTable(result.steps),
       failuresOf(result),
+      goneResults(result),
       ...comparisonBlocks(result),
     ]),
   );
@@ -22,17 +32,19 @@ export function statusCommand(reference: string | undefined, options: OutputOpti
 export function runsCommand(options: OutputOptions): void {
   const store = new Store();
   const runs = listRuns(store).map((run) => {
-    const { status, steps } = currentState(store, run);
+    const events = readLog(store, run.id);
+    const state = stateFrom(store, run, events);
+    const { steps, waitingFor } = state;
+    const status = shownStatus(state, events);
     const { id, experiment, parameters, submitted } = run;
     const finishedSteps = steps.filter((step) => step.status === "completed").length;
-    return { run: id, experiment, parameters, status, submitted, finishedSteps, totalSteps: steps.length };
+    return { run: id, experiment, parameters, status, waitingFor, submitted, finishedSteps, totalSteps: steps.length };
   });
   const rows = runs.map((run) => [
     run.run,
-    run.status,
+    run.status + (run.waitingFor.length > 0 ? ` (no worker for ${run.waitingFor.join(", ")})` : ""),
     `${run.finishedSteps}/${run.totalSteps}`,
-    // Swedish dates are ISO 8601's, in local time.
-    new Date(run.submitted).toLocaleString("sv-SE").slice(0, -3),
+    localTime(run.submitted).slice(0, -3),
     Object.entries(run.parameters)
       .map(([name, value]) => `${name}=${value}`)
       .join(" "),
