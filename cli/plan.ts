@@ -7,15 +7,19 @@ import { describeChanges, earlierRecipes } from "../store/changes.ts";
 import { checkpointFolders } from "../store/checkpoints.ts";
 import { stepResolver } from "../store/resolve.ts";
 import { Store } from "../store/store.ts";
+import { assumingDevice } from "../toolchain/device.ts";
+import { describeEstimate, estimatePlan, roughRange } from "./estimate.ts";
 import { table } from "./format.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
 import { paragraphs } from "./run-report.ts";
 import { loadPlan, loadSettings } from "./user-modules.ts";
 
-export async function planCommand(file: string, options: OutputOptions & { set?: string[] }): Promise<void> {
+export async function planCommand(file: string, options: OutputOptions & { set?: string[]; device?: string }) {
   const store = new Store();
-  const settings = await loadSettings();
-  const { plan, unpinned, notes } = await pinPlan(store, await loadPlan(file, options.set), settings);
+  const settings = await assumingDevice(options.device, loadSettings);
+  const pinned = await pinPlan(store, await loadPlan(file, options.set), settings);
+  const { plan, unpinned, notes } = pinned;
+  const estimate = estimatePlan(store, pinned, settings);
   for (const note of notes) report(note);
   const resolve = stepResolver(store, plan);
   const earlierRecipe = earlierRecipes(store, plan.experiment);
@@ -23,7 +27,17 @@ export async function planCommand(file: string, options: OutputOptions & { set?:
   const steps = plan.steps.map(({ name, label, kind }) => {
     const resolved = resolve(name);
     const corpora = isKind(resolved.step, "opus") ? resolved.step.options.archives : undefined;
-    const step = { name, label, kind, cached: false, artifact: null, reasons: [], dependsOn: [], corpora };
+    const step = {
+      name,
+      label,
+      kind,
+      cached: false,
+      artifact: null,
+      reasons: [],
+      dependsOn: [],
+      corpora,
+      estimate: estimate.costs.get(name),
+    };
     if (unpinned.has(name)) return { ...step, status: "unknown", reasons: ["OPUS could not be asked"] };
     if (resolved.missing) return { ...step, status: "depends", dependsOn: resolved.missing };
     if (resolved.artifact)
@@ -37,14 +51,22 @@ export async function planCommand(file: string, options: OutputOptions & { set?:
     if (status === "depends") return `depends on ${dependsOn.map((name) => resolve(name).step.label).join(", ")}`;
     return reasons.length > 0 ? `${status}: ${reasons.join("; ")}` : status;
   };
-  const warnings = [...unpinned.values()];
-  printResult(options, { experiment: plan.experiment, parameters: plan.parameters, steps, warnings }, () =>
-    paragraphs([
-      table(steps.map((step) => [step.label, verdict(step)])),
-      ...steps.map(({ label, corpora }) => (corpora ? corporaTable(label, corpora) : [])),
-      warnings,
-      [`${steps.filter(({ cached }) => cached).length} of ${steps.length} steps are cached.`],
-    ]),
+  const warnings = [...unpinned.values(), ...estimate.warnings];
+  const timeOf = ({ kind, estimate }: (typeof steps)[number]) =>
+    kind === "train" && estimate ? ` (${roughRange(estimate.seconds)})` : "";
+  printResult(
+    options,
+    { experiment: plan.experiment, parameters: plan.parameters, steps, estimate: estimate.total, warnings },
+    () =>
+      paragraphs([
+        table(steps.map((step) => [step.label, verdict(step) + timeOf(step)])),
+        ...steps.map(({ label, corpora }) => (corpora ? corporaTable(label, corpora) : [])),
+        warnings,
+        [
+          `${steps.filter(({ cached }) => cached).length} of ${steps.length} steps are cached.`,
+          ...describeEstimate(estimate),
+        ],
+      ]),
   );
 }
 

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
@@ -10,6 +11,15 @@ export function cacheFolder(): string {
   return resolve(KUNAR_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "kunar"));
 }
 
+export class NotInstalled extends Error {}
+
+const onlyLooking = new AsyncLocalStorage<true>();
+
+/** Within `use`, whatever would be installed throws `NotInstalled` instead. */
+export function withoutInstalling<Result>(use: () => Promise<Result>): Promise<Result> {
+  return onlyLooking.run(true, use);
+}
+
 /**
  * Returns a folder of the cache, filling it first if nobody has. Conda packages cannot be moved, so the folder is
  * filled in place, and a marker written last tells a whole one from an interrupted one.
@@ -18,6 +28,7 @@ export async function installOnce(name: string, install: (folder: string) => Pro
   const folder = join(cacheFolder(), name);
   const marker = join(folder, ".installed");
   if (existsSync(marker)) return folder;
+  if (onlyLooking.getStore()) throw new NotInstalled(`${name} is not installed yet`);
 
   await mkdir(cacheFolder(), { recursive: true });
   const { default: lockfile } = await import("proper-lockfile");

@@ -16,7 +16,7 @@ const condaPlatforms: Record<string, string> = {
 };
 
 /** Installs conda-forge packages into the cache folder `name`, once, and returns that folder. */
-export function installPackages(name: string, packages: string[], report?: Report): Promise<string> {
+export function installPackages(name: string, packages: string[], report?: Report, variables = {}): Promise<string> {
   return installOnce(name, async (folder) => {
     const micromamba = findProgram("micromamba") ?? (await installMicromamba(report));
     report?.(`Installing ${name} from conda-forge into ${cacheFolder()} (first use only)`);
@@ -30,6 +30,7 @@ export function installPackages(name: string, packages: string[], report?: Repor
       micromamba,
       ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", ...location, ...packages],
       `Could not install ${name} from conda-forge. Check the network and the free space in ${cacheFolder()}.`,
+      variables,
     ).finally(() => clearInterval(ticker));
   });
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { UserError } from "../plan/errors.ts";
@@ -14,9 +15,19 @@ function cardCapabilities(): number[] {
   return capabilities;
 }
 
+export const hasCard = () => cardCapabilities().length > 0;
+
+const assumed = new AsyncLocalStorage<string | undefined>();
+
+/** For commands that plan or prepare for another machine: within `use`, the device is "cpu" or "cuda" as told. */
+export function assumingDevice<Result>(kind: string | undefined, use: () => Promise<Result>): Promise<Result> {
+  return assumed.run(kind, use);
+}
+
 /** Turns "auto", "cpu", "cuda" or "cuda:N" into a device of this machine. */
 export function chooseDevice(wanted: string): string {
-  if (wanted === "cpu") return "cpu";
+  if (assumed.getStore() === "cuda") return "cuda:0";
+  if (wanted === "cpu" || assumed.getStore() === "cpu") return "cpu";
   const cards = cardCapabilities().length;
   if (wanted === "auto") return cards > 0 ? "cuda:0" : "cpu";
   const index = Number(wanted.split(":")[1] ?? 0);

@@ -4,8 +4,10 @@ import { UserError } from "../plan/errors.ts";
 import { compiledBridge, libraryPath } from "./bridge.ts";
 import type { Report } from "./cache.ts";
 import { installPackages } from "./conda.ts";
+import { hasCard } from "./device.ts";
 
 const LIBTORCH_VERSION = "2.14.1";
+const ASSUMED_CUDA_VERSION = "12.9";
 const OLDEST_MINOR_VERSION = 10;
 
 export interface TorchSettings {
@@ -39,7 +41,11 @@ export async function torchEnvironment(settings: TorchSettings): Promise<Record<
 
 function installLibtorch({ device, report }: TorchSettings): Promise<string> {
   const build = device === "cpu" ? "cpu" : "cuda";
-  return installPackages(`libtorch-${LIBTORCH_VERSION}-${build}`, [`libtorch=${LIBTORCH_VERSION}=${build}*`], report);
+  // The solver takes the CUDA version from the driver, which a login node lacks.
+  const needsVersion = build === "cuda" && !hasCard() && !process.env.CONDA_OVERRIDE_CUDA;
+  const variables = needsVersion ? { CONDA_OVERRIDE_CUDA: ASSUMED_CUDA_VERSION } : {};
+  const packages = [`libtorch=${LIBTORCH_VERSION}=${build}*`];
+  return installPackages(`libtorch-${LIBTORCH_VERSION}-${build}`, packages, report, variables);
 }
 
 function checkedInstallation(folder: string): string {

@@ -20,9 +20,9 @@ function isExecutable(path: string): boolean {
 }
 
 /** `failure` opens the message, and the end of the program's own complaint closes it. */
-export async function runProgram(program: string, args: string[], failure: string): Promise<void> {
+export async function runProgram(program: string, args: string[], failure: string, variables = {}): Promise<void> {
   try {
-    await promisify(execFile)(program, args, { maxBuffer: 2 ** 28 });
+    await promisify(execFile)(program, args, { maxBuffer: 2 ** 28, env: { ...process.env, ...variables } });
   } catch (error) {
     const { stderr, message } = error as Error & { stderr?: string };
     throw new UserError(`${failure}\n${(stderr || message).trim().split("\n").slice(-12).join("\n")}`);

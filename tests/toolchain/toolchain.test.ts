@@ -4,9 +4,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { installOnce } from "../../toolchain/cache.ts";
+import { installOnce, withoutInstalling } from "../../toolchain/cache.ts";
 import { downloadProgram } from "../../toolchain/conda.ts";
-import { chooseDevice } from "../../toolchain/device.ts";
+import { assumingDevice, chooseDevice } from "../../toolchain/device.ts";
 import { torchEnvironment } from "../../toolchain/libtorch.ts";
 import { temporalProgram } from "../../toolchain/temporal.ts";
 import { temporaryFolder } from "../support/step.ts";
@@ -51,4 +51,19 @@ test("settings that name what is not there say so", async () => {
   vi.stubEnv("CUDA_VISIBLE_DEVICES", "");
   expect(chooseDevice("auto")).toBe("cpu");
   expect(() => chooseDevice("cuda")).toThrow("finds 0 cards");
+});
+
+test("without a card, the CUDA build is asked for under an assumed driver, and never when only looking", async () => {
+  const folder = temporaryFolder();
+  const script = '#!/bin/sh\necho "CUDA $CONDA_OVERRIDE_CUDA: $*" >&2\nexit 1\n';
+  writeFileSync(join(folder, "micromamba"), script, { mode: 0o755 });
+  for (const [name, value] of Object.entries({ PATH: folder, CUDA_VISIBLE_DEVICES: "", CONDA_OVERRIDE_CUDA: "" })) {
+    vi.stubEnv(name, value);
+  }
+  const device = await assumingDevice("cuda", async () => chooseDevice("auto"));
+  const install = () => torchEnvironment({ device, threads: 1 });
+  await expect(withoutInstalling(install)).rejects.toThrow("cuda is not installed yet");
+  await expect(install()).rejects.toThrow(/CUDA 12\.9: create .* libtorch=[\d.]+=cuda\*/);
+  vi.stubEnv("CONDA_OVERRIDE_CUDA", "13.0");
+  await expect(install()).rejects.toThrow("CUDA 13.0:");
 });
