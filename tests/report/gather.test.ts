@@ -14,6 +14,7 @@ import { logPath } from "../../store/run-log.ts";
 import { findOrCreateRun } from "../../store/runs.ts";
 import { Store } from "../../store/store.ts";
 import { newStore, testFolder } from "../support/stores.ts";
+import { stageRun } from "./staged-run.ts";
 
 const corpus = (name) => read(name, { name, source: "ur", target: "en" });
 const divided = (rows) => split(rows, { dev: 5, test: 5 });
@@ -122,4 +123,30 @@ test("paths, addresses, secrets and inline corpora are left out", () => {
   const message =
     "cannot open '/field work/my project/a.txt', /srv/b/c.txt or https://ana:pw@example.org/?key=1; and/or 1/2";
   expect(redactText(store, message)).toBe("cannot open '…/a.txt', …/c.txt or https://…; and/or 1/2");
+});
+
+test("a corpus that is spelt in two ways has one funnel, which forks only where the numbers do", async () => {
+  const plan = experiment("trial", () => {
+    const spelt = ["standard", "shared"].map((scheme) => divided(transliterate(corpus("urdu"), { scheme })));
+    return spelt.map((splits, index) => train(`model-${index}`, sample(splits, { size: 9 + index })));
+  }).plan();
+  const store = newStore();
+  const { run, finish } = await stageRun(store, plan);
+  for (const { name, kind, options } of plan.steps) {
+    const tally = {
+      read: { rows: 30 },
+      transliterate: {},
+      split: { train: 20, dev: 5, test: 5 },
+      sample: { rows: options.size },
+    };
+    if (tally[kind]) await finish(name, tally[kind]);
+  }
+  expect((await gatherRun(readRecord(store, run))).funnels).toMatchObject([
+    [
+      { step: "read-urdu", kept: 30 },
+      { step: "split-urdu", twins: ["split urdu 2"] },
+      { after: "split-urdu", kept: 9 },
+      { after: "split-urdu", kept: 10 },
+    ],
+  ]);
 });
