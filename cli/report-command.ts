@@ -19,6 +19,14 @@ export function addReportCommand(program: Command): void {
     .action(async (run, options) => (await import("./report.ts")).reportCommand(run, options));
 
   program
+    .command("ui")
+    .description("serve the runs' reports, live, to a browser on this machine")
+    .argument("[run]", "print the address of this run's page (default: the list of runs)")
+    .option("--port <number>", "the port on 127.0.0.1 (default: a free one)")
+    .addOption(json())
+    .action(async (run, options) => (await import("./ui.ts")).uiCommand(run, options));
+
+  program
     .command("track")
     .description("send what MLflow lacks of a run to the server in MLFLOW_TRACKING_URI")
     .argument(...runArgument)

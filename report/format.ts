@@ -5,6 +5,8 @@ export function shorten(text: string, length: number): string {
 
 export const formatScore = (score: number) => score.toFixed(1);
 
+export const signed = (value: number) => `${value < 0 ? "−" : "+"}${formatScore(Math.abs(value))}`;
+
 export const formatInterval = ([low, high]: [number, number]) => `${formatScore(low)}–${formatScore(high)}`;
 
 /** Cut rather than rounded, so that 0.0496 does not read as 0.050. */

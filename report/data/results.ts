@@ -12,7 +12,7 @@ import { outputFolder } from "../../store/artifacts.ts";
 import { type Lineage, lineageOfSystem } from "./lineage.ts";
 import type { RunRecord } from "./record.ts";
 import { redactText } from "./redact.ts";
-import { bleuHistograms, type Histogram, type Sentence, sampleSentences } from "./sentences.ts";
+import { bleuHistograms, type Histogram, type Sentence, sampleSentences, scoredRowsDigest } from "./sentences.ts";
 
 export interface SystemResult extends SystemScores {
   lineage?: Lineage;
@@ -24,6 +24,7 @@ export interface Result {
   title: string;
   comparison: string;
   testSet: ComparisonSummary["testSets"][number];
+  rowsDigest: string;
   systems: SystemResult[];
   notRun: SystemNotRun[];
   pairs: PairedTest[];
@@ -56,6 +57,7 @@ export async function gatherResults({ store, plan, artifacts }: RunRecord): Prom
         title: comparisons.length > 1 ? `${testSet.name} (${step.label})` : testSet.name,
         comparison: step.name,
         testSet,
+        rowsDigest: await scoredRowsDigest(sentences, testSet.name),
         systems: scores.map((score) => ({ ...score, lineage: lineageOfSystem(plan, step, score.system) })),
         notRun: onIt(summary.notRun).map((absent) => ({ ...absent, reason: redactText(store, absent.reason) })),
         pairs: onIt(summary.pairs),

@@ -52,3 +52,10 @@ export async function bleuHistograms(path: string, testSet: string, systems: str
     return { system, counts };
   });
 }
+
+/** Equal for test sets with the same sources and references among the rows that the headline was scored on. */
+export async function scoredRowsDigest(path: string, testSet: string): Promise<string> {
+  const rows = `SELECT DISTINCT "row", source, reference ${ofTestSet} AND "row" IN (${unseen})`;
+  const query = `SELECT sum(hash(source, reference))::VARCHAR AS digest FROM (${rows})`;
+  return (await select<{ digest: string }>([path], query, { testSet }))[0]!.digest;
+}

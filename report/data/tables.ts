@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { fileList, type Parameters, withDatabase } from "../../datasets/database.ts";
 import { queryRows } from "../../datasets/parquet.ts";
@@ -10,9 +11,34 @@ export function tablesOf(store: Store, { key, outputs }: Artifact, output: strin
   return names.map((name) => join(outputFolder(store, key, output), name));
 }
 
-/** All rows of a query on `parquetFiles`, so it must be one that gives few. */
-export async function select<Row>(paths: string[], query: string, parameters: Parameters = {}): Promise<Row[]> {
+const answers = new Map<string, readonly unknown[]>();
+const mostRowsKept = 200_000;
+let rowsKept = 0;
+
+/**
+ * All rows of a query on `parquetFiles`, so it must be one that gives few. Answers are kept, because a live page asks
+ * the same of the same artifacts again and again.
+ */
+export async function select<Row>(
+  paths: string[],
+  query: string,
+  parameters: Parameters = {},
+): Promise<readonly Row[]> {
   if (paths.length === 0) return [];
+  const question = JSON.stringify([paths, statSync(paths[0]!).mtimeMs, query, parameters]);
+  const known = answers.get(question);
+  if (known) return known as Row[];
+  const rows = await ask<Row>(paths, query, parameters);
+  if (rowsKept > mostRowsKept) {
+    answers.clear();
+    rowsKept = 0;
+  }
+  answers.set(question, rows);
+  rowsKept += rows.length + 1;
+  return rows;
+}
+
+function ask<Row>(paths: string[], query: string, parameters: Parameters): Promise<Row[]> {
   return withDatabase("", async (database) => {
     const rows: Row[] = [];
     for await (const batch of queryRows<Row>(database, query, { ...parameters, files: fileList(paths) })) {

@@ -28,8 +28,8 @@ type Point = readonly [x: number, y: number];
 
 export interface LineChart {
   description: string;
-  lines: { kind: "dev" | "training"; points: Point[] }[];
-  marked: Point;
+  lines: { kind: "dev" | "training" | "first" | "second"; points: Point[] }[];
+  marked?: Point;
 }
 
 const mostDots = 20;
@@ -56,7 +56,7 @@ export function lineChart({ description, lines, marked }: LineChart) {
       (tick) => html`<text x="${xOf(tick)}" y="${frame.height - 4}" text-anchor="middle">${tickLabel(tick)}</text>`,
     )}
     ${lines.map(({ kind, points }) => trace(kind, drawable(points)))}
-    ${drawable([marked]).map(
+    ${drawable(marked ? [marked] : []).map(
       ([x, y]) => html`<path class="marker" d="M${xOf(x)} ${frame.top}V${frame.bottom}"/>
         <circle class="chosen" cx="${xOf(x)}" cy="${yOf(y)}" r="4"/>`,
     )}

@@ -7,14 +7,15 @@ import { named } from "./parts.ts";
 
 const endings = { converged: "Converged", "step limit": "Reached its step limit", unfinished: "Unfinished" };
 
+export const devLoss = ({ perplexity }: Validation) => Math.log(perplexity);
+
 function curveCard({ step, parent, ending, validations, best }: Curve) {
   const pointsOf = (value: (validation: Validation) => number) =>
     validations.map((validation) => [validation.update, value(validation)] as const);
-  const devLoss = ({ perplexity }: Validation) => Math.log(perplexity);
   const last = validations.at(-1)!;
   const choice = ending === "unfinished" ? "Best so far" : "Chosen";
   const stillImproving = ending === "step limit" && best.update === last.update;
-  return html`<figure class="card curve">
+  return html`<figure class="card curve" data-key="${step}">
     <h3>${named(step)} ${parent !== undefined && html`<small>from ${named(parent)}</small>`}</h3>
     <p class="legend"><span class="key chosen">${choice}: update ${formatCount(best.update)}</span></p>
     <p class="legend"><span class="key dev">Dev chrF</span><b>${best.chrf.toFixed(1)}</b></p>

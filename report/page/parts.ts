@@ -27,6 +27,10 @@ export function sentence(text: string, language?: string) {
 /** A name that the user chose, in any script. */
 export const named = (name: string) => html`<bdi>${name}</bdi>`;
 
+export const statusKey = (status: string) => html`<span class="key ${status}">${status}</span>`;
+
+export const moment = (time: string) => `${time.slice(0, 16).replace("T", " ")} UTC`;
+
 export const anchorOf = (step: string) => `step-${encodeURIComponent(step)}`;
 
 export const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
@@ -43,7 +47,7 @@ export function definitions(entries: [term: string, value: Content][]) {
 export const perResult = (results: Result[], view: (result: Result) => Content) =>
   results.length > 0 &&
   results.map(
-    (result) => html`<div class="result">
+    (result) => html`<div class="result" data-key="${result.comparison} ${result.testSet.name}">
       <h3>${named(result.title)} <small>${describeTestSet(result)}</small></h3>${view(result)}</div>`,
   );
 

@@ -1,6 +1,6 @@
 import { type MetricKey, metricKeys, metricNames, significanceLevel } from "../../evaluation/summary.ts";
 import type { Result, SystemResult } from "../data/results.ts";
-import { formatInterval, formatP, formatScore } from "../format.ts";
+import { formatInterval, formatP, formatScore, signed } from "../format.ts";
 import { html, type Markup } from "../markup.ts";
 import { describeSpread, isBest, latexTable, markdownTable, signaturesOf } from "../score-tables.ts";
 import { axisFor } from "./chart.ts";
@@ -8,7 +8,7 @@ import { named, notesOn, percent, perResult } from "./parts.ts";
 
 const pairsListed = 120;
 
-const metricHeaders = metricKeys.map(
+export const metricHeaders = metricKeys.map(
   (metric) =>
     html`<th scope="col">${metricNames[metric]} ${metric === "ter" && html`<small>lower is better</small>`}</th>`,
 );
@@ -44,8 +44,6 @@ const scoreTable = (result: Result) =>
       ({ system }) => html`<tr><th scope="row">${named(system)}</th>
         <td class="quiet" colspan="${metricKeys.length}">not run</td></tr>`,
     )}</tbody></table></div>`;
-
-const signed = (value: number) => `${value < 0 ? "−" : "+"}${formatScore(Math.abs(value))}`;
 
 const pairTable = ({ pairs }: Result) =>
   pairs.length > 0 &&

@@ -1,4 +1,5 @@
 import { countOf, formatCount } from "../../datasets/counts.ts";
+import { digestOf } from "../../store/digest.ts";
 import type { Result } from "../data/results.ts";
 import type { Histogram, Sentence } from "../data/sentences.ts";
 import { formatScore } from "../format.ts";
@@ -45,7 +46,7 @@ function sentenceCard({ row, source, reference, translations }: Sentence, { test
 function sentenceList(result: Result) {
   const { sentences, systems } = result;
   const isSample = sentences.length < (systems[0]?.rows ?? 0);
-  return html`<div class="sentences">
+  return html`<div class="sentences" data-digest="${digestOf(sentences).slice(0, 12)}">
     <p class="lead">${countOf(sentences.length, "sentence")}${isSample && ", taken at even distances through the test set"}.
       ${systems.some(({ seeds }) => seeds) && "A system with several seeds shows its first."}</p>
     <div class="controls" hidden>

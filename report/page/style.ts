@@ -146,7 +146,7 @@ figcaption { margin-top: 0.6rem; }
 .node .kind { font-size: 10.5px; fill: var(--quiet); }
 .kind-train rect, .kind-compare rect { fill: var(--wash); stroke: var(--accent); }
 .node:not(.completed) rect { fill: var(--card); stroke-dasharray: 4 3; }
-.node:is(.running, .retrying, .interrupted) rect { stroke: var(--caution); stroke-width: 2; }
+.node:is(.running, .retrying, .interrupted, .paused) rect { stroke: var(--caution); stroke-width: 2; }
 .node.failed rect { stroke: var(--bad); stroke-width: 2; }
 .node:hover rect { stroke-width: 2; }
 
