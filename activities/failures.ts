@@ -1,12 +1,12 @@
 // Which failures are worth another attempt.
 import { isUserError } from "../plan/errors.ts";
-import { hasCode } from "../store/disk.ts";
+import { isDiskFullError } from "../store/room.ts";
 import type { FailureCause, LoggedEvent } from "../store/run-log.ts";
 import { eventsSinceLastStart } from "../store/run-state.ts";
 import type { Failure, StepRequest } from "./job.ts";
 
 /** A thrown error is probably a bug, and will come again. A killed process is probably bad luck. */
-const attemptsWithoutProgress: Record<FailureCause, number> = {
+export const attemptsAllowed: Record<FailureCause, number> = {
   input: 1,
   error: 3,
   crash: 8,
@@ -14,20 +14,24 @@ const attemptsWithoutProgress: Record<FailureCause, number> = {
   stopped: Infinity,
 };
 
+export const stopped: Failure = { cause: "stopped", message: "asked to stop" };
+export const diskFull: Failure = { cause: "disk", message: "the disk is full. The run goes on once there is room." };
+
+/** A request for work that the store does not have. Its message goes to Temporal, and must give nothing away. */
+export class Refusal extends Error {}
+
+/** The step was waiting here while another worker had room. */
+export class GivenBack extends Error {}
+
 export function failureOf(error: unknown): Failure {
+  if (isDiskFullError(error)) return diskFull;
   if (isUserError(error)) return { cause: "input", message: error.message };
-  if (hasCode(error, "ENOSPC", "EDQUOT")) {
-    return { cause: "input", message: "the disk is full. Make room, then run: kunar resume" };
-  }
   if (error instanceof Error) return { cause: "error", message: error.message, stack: error.stack };
   return { cause: "error", message: String(error) };
 }
 
-/**
- * Whether the failure just logged is the last. Only a new checkpoint restarts the count: work that was not saved will
- * be done again, and may well end the same way.
- */
-export function shouldGiveUp(events: LoggedEvent[], request: StepRequest, cause: FailureCause): boolean {
+/** Only a new checkpoint restarts the count: work that was not saved will be done again, and may well end the same way. */
+export function failuresInARow(events: LoggedEvent[], request: StepRequest, cause: FailureCause): number {
   let failures = 0;
   let checkpoint: string | undefined;
   for (const event of eventsSinceLastStart(events)) {
@@ -40,5 +44,5 @@ export function shouldGiveUp(events: LoggedEvent[], request: StepRequest, cause:
       checkpoint = saved;
     }
   }
-  return failures >= attemptsWithoutProgress[cause];
+  return failures;
 }

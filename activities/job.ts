@@ -8,8 +8,6 @@ export interface StepRequest {
   step: string;
   shards?: number;
   shard?: number;
-  /** The first shard of this one's round. */
-  roundStart?: number;
 }
 
 /** `shards` says that the step is not done yet, and into how many parts it divides. */
@@ -17,11 +15,13 @@ export interface StepReply {
   shards?: number;
   /** The first shard of each round after the first. */
   roundStarts?: number[];
-  /** Of the machine that answered. */
+  /** Of all the workers that can take its shards. */
   cores?: number;
 }
 
 export interface Job extends StepRequest {
+  /** The first shard of this one's round. */
+  roundStart?: number;
   home: string;
   key: string;
   /** The attempt's temporary folder. */
@@ -45,9 +45,15 @@ export interface ComputeProcess {
   perform(job: Job): Promise<JobOutcome>;
 }
 
-/** Waits for the cores that a kind needs, then lends a process. `signal` ends the wait, or the process. */
+export interface Demand {
+  kind: StepKind;
+  /** For a training: how many like it are to share the cores. */
+  lanes?: number;
+}
+
+/** Waits for the cores or the card that a step needs, then lends a process. `signal` ends the wait, or the process. */
 export type WithComputeProcess = (
-  kind: StepKind,
+  demand: Demand,
   signal: AbortSignal,
   use: (process: ComputeProcess) => Promise<JobOutcome>,
 ) => Promise<JobOutcome>;

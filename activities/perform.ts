@@ -1,6 +1,5 @@
 // The compute process's half of the wrapper: gives a step its context, runs it and publishes what it made.
 import { existsSync, mkdirSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../plan/errors.ts";
 import { type StepKind, stepKinds } from "../plan/kinds.ts";
@@ -13,6 +12,7 @@ import { writeProgress } from "../store/progress.ts";
 import { stepResolver } from "../store/resolve.ts";
 import { appendToLog } from "../store/run-log.ts";
 import { readPlan } from "../store/runs.ts";
+import { shardFolder } from "../store/shards.ts";
 import { Store } from "../store/store.ts";
 import type { Job, StepReply } from "./job.ts";
 import type { Step, StepContext } from "./step.ts";
@@ -33,7 +33,7 @@ export async function performJob(
   };
   if ("run" in step) return publish(await step.run(context));
 
-  const sharedFolder = (shard: number) => store.path("shards", job.key, String(shard));
+  const sharedFolder = (shard: number) => shardFolder(store, job.key, shard);
   const finishedFolders = (count: number) => {
     const folders = Array.from({ length: count }, (_, shard) => sharedFolder(shard));
     const missing = folders.find((folder) => !existsSync(folder));
@@ -51,7 +51,7 @@ export async function performJob(
   const rounds = [await step.countShards(context)].flat();
   const ends = rounds.map((_, round) => rounds.slice(0, round + 1).reduce((sum, shards) => sum + shards));
   const shards = ends.pop()!;
-  if (Math.max(...rounds) > 1) return { shards, roundStarts: ends, cores: availableParallelism() };
+  if (Math.max(...rounds) > 1) return { shards, roundStarts: ends };
   const folders = Array.from({ length: shards }, (_, shard) => madeFolder(job.folder, `shard-${shard}`));
   for (const [shard, folder] of folders.entries()) await step.runShard(context, shard, folder, folders.slice(0, shard));
   return publish(await step.finish(context, folders));

@@ -8,7 +8,7 @@ import { bundleUserFunction } from "../datasets/rules/bundle.ts";
 import { incompleteFile } from "../evaluation/leaks.ts";
 import { readDescriptionFile } from "../model/description-file.ts";
 import { isUserError, UserError } from "../plan/errors.ts";
-import { isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
+import { dependenciesOf, isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
 import type { LanguageModelService } from "../plan/steps/baselines.ts";
 import { outputFolder } from "../store/artifacts.ts";
 import { filesIn, hasCode } from "../store/disk.ts";
@@ -42,7 +42,7 @@ export async function pinPlan(store: Store, plan: Plan, { opusApi, languageModel
     if (isKind(step, "prompt")) return { ...step, options: { ...step.options, ...languageModel } };
     const found = await filesOf(store, step, (remark) => pinned.notes.push(`${step.label}: ${remark}`));
     pinned.files.push(...(found ?? []));
-    return found ? { ...step, files: found.map(({ name, digest }) => ({ name, digest })) } : step;
+    return found ? withFiles(step, found) : step;
   }
   for (const step of plan.steps) {
     const result = await pin(step).catch((error: Error) => {
@@ -64,6 +64,33 @@ export async function submitPlan(store: Store, { plan, files, unpinned }: Pinned
   store.create();
   for (const file of files) await ("text" in file ? keepMadeFile(store, file) : keepFile(store, file));
   return findOrCreateRun(store, plan);
+}
+
+/**
+ * The plan with the user's files read afresh, for the steps that failed and those that feed them. Other branches stay
+ * as they were, and so does a step whose files are no longer there.
+ */
+export async function pinMendedFiles(store: Store, plan: Plan, failed: string[]): Promise<PinnedPlan> {
+  const suspects = new Set(failed);
+  for (const step of plan.steps.toReversed()) {
+    if (suspects.has(step.name)) for (const name of dependenciesOf(step)) suspects.add(name);
+  }
+  const pinned: PinnedPlan = { plan: { ...plan, steps: [] }, files: [], unpinned: new Map(), notes: [] };
+  for (const step of plan.steps) {
+    const isSuspect = suspects.has(step.name) && ["read", "output", "filter"].includes(step.kind);
+    const found = !isSuspect
+      ? undefined
+      : await filesOf(store, step, () => {}).catch((error: Error) => {
+          pinned.notes.push(`${step.label} keeps the files that it had: ${error.message}`);
+        });
+    pinned.files.push(...(found ?? []));
+    pinned.plan.steps.push(found ? withFiles(step, found) : step);
+  }
+  return pinned;
+}
+
+function withFiles(step: PlanStep, files: PinnedPlan["files"]): PlanStep {
+  return { ...step, files: files.map(({ name, digest }) => ({ name, digest })) };
 }
 
 async function filesOf(store: Store, step: PlanStep, note: Note): Promise<PinnedPlan["files"] | undefined> {

@@ -17,7 +17,7 @@ export function addControlCommands(program: Command): void {
 
   program
     .command("resume")
-    .description("go on with a run that was interrupted, was cancelled or failed")
+    .description("go on with a run that was paused, interrupted or cancelled, or that failed")
     .argument(...runArgument)
     .addOption(detach())
     .addOption(foreground())
@@ -25,15 +25,40 @@ export function addControlCommands(program: Command): void {
     .action(async (run, options) => (await import("./run.ts")).resumeCommand(run, options));
 
   program
+    .command("pause")
+    .description("set a run aside and free its devices; trainings save a checkpoint first")
+    .argument(...runArgument)
+    .addOption(json())
+    .action(async (run, options) => (await import("./stop.ts")).haltCommand(run, "paused", options));
+
+  program
+    .command("finish")
+    .description("end one training now, and go on with its best checkpoint")
+    .argument("<training>", "RUN/STEP, or a training of the latest run")
+    .option("--undo", "let it train on from where it was ended")
+    .addOption(json())
+    .action(async (training, options) => (await import("./finish.ts")).finishCommand(training, options));
+
+  program
     .command("cancel")
     .description("end a run; trainings save a checkpoint first")
     .argument(...runArgument)
     .addOption(json())
-    .action(async (run, options) => (await import("./stop.ts")).cancelCommand(run, options));
+    .action(async (run, options) => (await import("./stop.ts")).haltCommand(run, "cancelled", options));
+
+  program
+    .command("worker")
+    .description("take steps from a Temporal cluster, for the store in KUNAR_HOME, until stopped")
+    .option("--config <file>", "the settings (default: temporal.config.ts, if there is one)")
+    .option("--address <host:port>", "the cluster")
+    .option("--queue <queues...>", "data, models or both")
+    .option("--device <devices...>", "cpu, or one or more cards such as cuda:0")
+    .option("--cores <count>", "how many it may use", Number)
+    .action(async (options) => (await import("./worker.ts")).workerCommand(options));
 
   program
     .command("stop")
-    .description("end the background worker and server; trainings save a checkpoint first")
+    .description("end this machine's workers and server; trainings save a checkpoint first")
     .addOption(json())
     .action(async (options) => (await import("./stop.ts")).stopCommand(options));
 }

@@ -10,15 +10,21 @@ const pollMs = 200;
 const revivalsWithoutProgress = 3;
 
 /**
- * Shows a run's progress until it ends or `signal` is aborted. If its worker vanishes, calls `revive`.
+ * Shows a run's progress until it ends or `signal` is aborted. If its worker vanishes, calls any `revive`.
  * Returns the failures that it has already told, because other branches were still running.
  */
-export async function followRun(store: Store, run: Run, revive: () => Promise<void>, signal: AbortSignal) {
+export async function followRun(
+  store: Store,
+  run: Run,
+  revive: (() => Promise<void>) | undefined,
+  signal: AbortSignal,
+) {
   const display = await openDisplay();
   const readNewEvents = logReader(store, run.id);
   const told = new Set<string>();
   let events: LoggedEvent[] = [];
   let revivals = 0;
+  let waitingFor = "";
   try {
     while (!signal.aborted) {
       const added = eventsSinceLastStart(readNewEvents());
@@ -35,11 +41,18 @@ export async function followRun(store: Store, run: Run, revive: () => Promise<vo
         }
       }
       if (added.some(isProgress)) revivals = 0;
-      if (state.status === "running") await sleep(pollMs);
-      else if (revivals++ === revivalsWithoutProgress) break;
+      if (state.status === "running" || !revive) {
+        const queues = state.waitingFor.join(" ");
+        if (queues && queues !== waitingFor)
+          display.note(`Waiting for a worker. Start one with: kunar worker --queue ${queues}`);
+        waitingFor = queues;
+        await sleep(pollMs);
+      } else if (revivals++ === revivalsWithoutProgress) break;
       else {
         display.note("The worker is gone. Going on with another.");
-        await revive();
+        // When a whole job is signalled, this command's own signal may be a moment behind its worker's.
+        await sleep(pollMs);
+        if (!signal.aborted) await revive();
       }
     }
   } finally {

@@ -27,7 +27,7 @@ export function plainDisplay(write: (line: string) => void): ProgressDisplay {
     if (event.type === "attempt-started" && event.time === step.started) return "started";
     if (event.type === "step-finished") return `${stateWord(step)}, ${stepDetail(step)}`;
     if (event.type === "step-event" && event.event !== "checkpoint") return event.message;
-    const isRetried = event.type === "attempt-failed" && (event.cause === "error" || event.cause === "crash");
+    const isRetried = event.type === "attempt-failed" && event.cause !== "input" && event.cause !== "stopped";
     return isRetried ? `an attempt failed: ${event.message}` : undefined;
   }
 

@@ -3,24 +3,31 @@ import { stopTrackers } from "../report/mlflow/trackers.ts";
 import { currentState } from "../store/run-state.ts";
 import { findRun } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
-import { cancelRun, stopEverything } from "../workers/control.ts";
+import { haltRun, stopWorkers } from "../workers/control.ts";
 import { type OutputOptions, printResult } from "./output.ts";
 import { headline, reportOn } from "./run-report.ts";
 
-export async function cancelCommand(reference: string | undefined, options: OutputOptions): Promise<void> {
+export async function haltCommand(
+  reference: string | undefined,
+  wanted: "paused" | "cancelled",
+  options: OutputOptions,
+): Promise<void> {
   const store = new Store();
   const run = findRun(store, reference);
   const { status } = currentState(store, run);
   if (status === "completed" || status === "failed") {
-    throw new UserError(`${run.id} has already ${status}, so there is nothing to cancel.`);
+    const verb = wanted === "paused" ? "pause" : "cancel";
+    throw new UserError(`${run.id} has already ${status}, so there is nothing to ${verb}.`);
   }
-  await cancelRun(store, run);
+  // Only a cluster's credentials are wanted, and a broken configuration must not keep a run from being stopped.
+  const settings = await (await import("./user-modules.ts")).loadSettings().catch(() => undefined);
+  await haltRun(store, run, wanted, settings);
   const result = reportOn(store, run);
   printResult(options, result, () => headline(result));
 }
 
 export async function stopCommand(options: OutputOptions): Promise<void> {
-  const runs = await stopEverything(new Store());
+  const runs = await stopWorkers(new Store(), "all");
   await stopTrackers(new Store());
   const interrupted = (runs ?? []).map(({ id }) => id);
   printResult(options, { stopped: runs !== undefined, interrupted }, () =>

@@ -1,7 +1,7 @@
 // Loads the TypeScript that a user wrote: experiments and the configuration.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createJiti } from "jiti";
 import { isUserError, UserError } from "../plan/errors.ts";
@@ -9,7 +9,7 @@ import type { Experiment } from "../plan/experiment.ts";
 import { parseOptions } from "../plan/options.ts";
 import type { Plan } from "../plan/plan.ts";
 import { chooseDevice } from "../toolchain/device.ts";
-import { configSchema, type Settings } from "../workers/config.ts";
+import { configSchema, conflictIn, type Settings } from "../workers/config.ts";
 
 const configFile = "temporal.config.ts";
 
@@ -47,18 +47,34 @@ function parseAssignment(assignment: string): [name: string, value: string] {
   return [assignment.slice(0, sign), assignment.slice(sign + 1)];
 }
 
-export async function loadSettings(): Promise<Settings> {
-  const given = existsSync(configFile)
-    ? await blamingFile(configFile, () => jiti.import(resolve(configFile), { default: true }))
-    : {};
-  const config = parseOptions(configFile, configSchema, given);
+/** `flags` are settings from the command line, which win over the file's. */
+export async function loadSettings(named?: string, flags: object = {}): Promise<Settings> {
+  const file = named ?? configFile;
+  if (named && !existsSync(named)) throw new UserError(`There is no configuration file ${named}.`);
+  const given = existsSync(file) ? await blamingFile(file, () => jiti.import(resolve(file), { default: true })) : {};
+  const config = parseOptions("the command line", configSchema, {
+    ...parseOptions(file, configSchema, given),
+    ...flags,
+  });
+  const apiKey = config.apiKey?.trim() || undefined;
+  const mistake = conflictIn({ ...config, apiKey });
+  if (mistake) throw new UserError(`${file}: ${mistake}`);
+
   const opusApi = process.env.KUNAR_OPUS_API || config.opusApi;
+  const devices = [...new Set(config.devices ?? [config.device])].map(chooseDevice);
+  const beside = (path?: string) => path && resolve(dirname(file), path);
+  const { tls } = config;
   return {
     ...config,
+    apiKey,
+    tls: tls && { ...tls, ca: beside(tls.ca), cert: beside(tls.cert), key: beside(tls.key) },
     opusApi: parseOptions("KUNAR_OPUS_API", configSchema, { opusApi }).opusApi,
-    device: chooseDevice(config.device),
+    queues: [...new Set(config.queues)],
+    device: devices[0]!,
+    devices,
     cores: config.cores ?? availableParallelism(),
-    temporal: config.temporal?.includes("/") ? resolve(config.temporal) : config.temporal,
-    pytorch: config.pytorch && resolve(config.pytorch),
+    database: beside(config.database),
+    temporal: config.temporal?.includes("/") ? beside(config.temporal) : config.temporal,
+    pytorch: beside(config.pytorch),
   };
 }

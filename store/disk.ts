@@ -1,6 +1,6 @@
 // File operations that a crash at any moment leaves either done or not done.
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { mkdir, open, readdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
@@ -38,7 +38,12 @@ export function writeFlushed(path: string, text: string): void {
 export function replaceFile(path: string, text: string, { flush = true } = {}): void {
   const draft = join(dirname(path), `.${randomUUID()}`);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(draft, text, { flush });
+  try {
+    writeFileSync(draft, text, { flush });
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
   renameSync(draft, path);
 }
 

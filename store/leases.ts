@@ -6,16 +6,19 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, namesIn, readUnflushedJson, unlessMissing } from "./disk.ts";
 import { type ProcessId, stateOf, thisProcess } from "./processes.ts";
+import { drawingOnReserve } from "./room.ts";
 import type { Store } from "./store.ts";
 
 export interface Lease {
   /** Aborted if another process has taken the lease over, or the store is gone. */
   lost: AbortSignal;
+  /** Looks now, where `lost` may be seconds behind. */
+  isHeld(): boolean;
   release(): void;
 }
 
 export const leaseExpiryMs = 30_000;
-const renewalMs = 3000;
+const renewalsPerExpiry = 10;
 const releasedTime = 0;
 
 function numbersIn(folder: string): number[] {
@@ -25,14 +28,14 @@ function numbersIn(folder: string): number[] {
     .sort((a, b) => b - a);
 }
 
-function inspect(folder: string): { number: number; holder?: ProcessId; expired?: boolean } {
+function inspect(folder: string, expiryMs = leaseExpiryMs): { number: number; holder?: ProcessId; expired?: boolean } {
   const [number = 0] = numbersIn(folder);
   const path = join(folder, String(number));
   const holder = readUnflushedJson<ProcessId>(path);
   const renewed = unlessMissing(() => statSync(path).mtimeMs) ?? releasedTime;
   if (!holder || renewed === releasedTime) return { number };
   const state = stateOf(holder);
-  const expired = Date.now() - renewed > leaseExpiryMs;
+  const expired = Date.now() - renewed > expiryMs;
   return state === "dead" || (state === "elsewhere" && expired) ? { number } : { number, holder, expired };
 }
 
@@ -41,23 +44,24 @@ export function holderOf(store: Store, name: string): ProcessId | undefined {
   return inspect(store.path("leases", name)).holder;
 }
 
-export function tryLease(store: Store, name: string): Lease | undefined {
+export function tryLease(store: Store, name: string, expiryMs = leaseExpiryMs): Lease | undefined {
   const folder = store.path("leases", name);
-  const current = inspect(folder);
+  const current = inspect(folder, expiryMs);
   if (current.holder && !current.expired) return undefined;
 
   const number = current.number + 1;
   const path = join(folder, String(number));
   const draft = join(folder, `.${randomUUID()}`);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(draft, JSON.stringify(thisProcess()));
   try {
+    // Stopping a worker takes a lease, and must work on a full disk.
+    drawingOnReserve(store, () => writeFileSync(draft, JSON.stringify(thisProcess())));
     linkSync(draft, path);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return undefined;
     throw error;
   } finally {
-    rmSync(draft);
+    rmSync(draft, { force: true });
   }
   const [highest, ...older] = numbersIn(folder);
   if (highest !== number) return undefined;
@@ -65,12 +69,14 @@ export function tryLease(store: Store, name: string): Lease | undefined {
 
   const lost = new AbortController();
   const stamp = (time: Date | number) => unlessMissing(() => utimesSync(path, time, time));
+  const isHeld = () => numbersIn(folder)[0] === number;
   const timer = setInterval(() => {
-    if (numbersIn(folder)[0] === number) stamp(new Date());
+    if (isHeld()) stamp(new Date());
     else lost.abort(new Error("Its lease was taken over."));
-  }, renewalMs).unref();
+  }, expiryMs / renewalsPerExpiry).unref();
   return {
     lost: lost.signal,
+    isHeld,
     release() {
       clearInterval(timer);
       stamp(releasedTime);
@@ -83,11 +89,12 @@ export async function withLease<Result>(
   name: string,
   use: (lease: Lease) => Promise<Result>,
   signal?: AbortSignal,
+  expiryMs?: number,
 ): Promise<Result> {
-  let lease = tryLease(store, name);
+  let lease = tryLease(store, name, expiryMs);
   while (!lease) {
     await sleep(200, undefined, { signal });
-    lease = tryLease(store, name);
+    lease = tryLease(store, name, expiryMs);
   }
   try {
     return await use(lease);

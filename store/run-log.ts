@@ -3,7 +3,9 @@ import { appendFileSync, closeSync, fstatSync, fsyncSync, openSync, readSync } f
 import { kunarPackage } from "../toolchain/package-root.ts";
 import { type Artifact, mainDigestOf } from "./artifacts.ts";
 import { unlessMissing } from "./disk.ts";
+import { inTurn, isOnNetwork } from "./network-disk.ts";
 import type { ProcessId } from "./processes.ts";
+import { drawingOnReserve } from "./room.ts";
 import type { Store } from "./store.ts";
 import type { ClusterName } from "./workers.ts";
 
@@ -50,8 +52,8 @@ export const logPath = (store: Store, run: string) => store.path("runs", run, "l
 /** Whatever the worker and its compute processes print. */
 export const workerLogPath = (store: Store) => store.path("local", "worker.log");
 
-export function runStarted(worker?: ProcessId): RunEvent {
-  return { type: "run-started", version: kunarPackage().version, worker };
+export function runStarted(where: Pick<RunStart, "id" | "worker" | "cluster"> = {}): RunEvent {
+  return { type: "run-started", version: kunarPackage().version, ...where };
 }
 
 export function stepFinished(step: string, artifact: Artifact, cached: boolean): RunEvent {
@@ -63,14 +65,21 @@ export function stepFinished(step: string, artifact: Artifact, cached: boolean):
 export function appendToLog(store: Store, run: string, ...events: RunEvent[]): void {
   const time = new Date().toISOString();
   const lines = events.map((event) => `${JSON.stringify({ time, ...event })}\n`).join("");
-  const file = openSync(logPath(store, run), "a+");
+  const path = logPath(store, run);
+  const isLast = events.some(({ type }) => type === "run-ended");
+  const write = () => append(path, lines, isLast);
+  drawingOnReserve(store, () => (isOnNetwork(store.home) ? inTurn(`${path}.lock`, write) : write()));
+}
+
+function append(path: string, lines: string, flush: boolean): void {
+  const file = openSync(path, "a+");
   try {
     const { size } = fstatSync(file);
     const last = Buffer.of(newline);
     if (size > 0) readSync(file, last, 0, 1, size - 1);
     // A line torn by a crash must not swallow the next.
     appendFileSync(file, last[0] === newline ? lines : `\n${lines}`);
-    if (events.some(({ type }) => type === "run-ended")) fsyncSync(file);
+    if (flush) fsyncSync(file);
   } finally {
     closeSync(file);
   }

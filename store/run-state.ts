@@ -59,7 +59,7 @@ export function stateFrom(store: Store, run: Run, events: LoggedEvent[]): RunSta
     if (event.type === "run-ended") outcome = event.status;
     if (event.type === "stop-requested") requested = event.status;
     const step = "step" in event ? steps.get(event.step) : undefined;
-    if (step && step.status !== "completed") Object.assign(step, changeBy(event, step));
+    if (step && step.status !== "completed") Object.assign(step, changeBy(event, step, requested));
   }
 
   const start = recent[0]?.type === "run-started" ? recent[0] : undefined;
@@ -92,7 +92,7 @@ function unservedQueues(store: Store, run: Run, steps: Map<string, StepState>, c
   return unserved.filter((queue) => ready.some(({ kind }) => queueOf(kind) === queue));
 }
 
-function changeBy(event: LoggedEvent, step: StepState): Partial<StepState> {
+function changeBy(event: LoggedEvent, step: StepState, requested?: RunOutcome): Partial<StepState> {
   switch (event.type) {
     case "attempt-started":
       if (step.status === "failed") return {};
@@ -104,7 +104,9 @@ function changeBy(event: LoggedEvent, step: StepState): Partial<StepState> {
         error: undefined,
       };
     case "attempt-failed":
-      if (step.status === "failed" || event.cause === "stopped") return {};
+      if (event.cause === "stopped")
+        return requested && step.started && step.status !== "failed" ? { status: requested } : {};
+      if (step.status === "failed") return {};
       return { status: "retrying", error: event.message };
     case "step-failed":
       return { status: "failed", error: event.message, ended: event.time };

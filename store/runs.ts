@@ -16,6 +16,8 @@ export interface Run extends Pick<Plan, "experiment" | "parameters"> {
   planDigest: string;
   /** When it was last run or resumed. */
   submitted: string;
+  /** Where its plan's paths start. */
+  folder?: string;
   steps: StepOutline[];
 }
 
@@ -55,12 +57,20 @@ export async function findOrCreateRun(store: Store, plan: Plan): Promise<Run> {
   for (let number = 1; ; number++) {
     const runs = listRuns(store);
     const same = runs.find((run) => run.planDigest === planDigest);
-    if (same) return markLatest(store, same);
+    if (same) return markLatest(store, { ...same, folder: process.cwd() });
 
     const earlier = runs.filter((run) => run.experiment === experiment);
     number = Math.max(number, ...earlier.map(({ id }) => Number(id.slice(experiment.length + 1)) + 1));
     const id = `${experiment}-${number}`;
-    const run: Run = { id, experiment, parameters, planDigest, submitted: new Date().toISOString(), steps };
+    const run: Run = {
+      id,
+      experiment,
+      parameters,
+      planDigest,
+      submitted: new Date().toISOString(),
+      folder: process.cwd(),
+      steps,
+    };
     const created = await withTemporaryFolder(store, async (folder) => {
       const draft = join(folder, "run");
       await mkdir(draft);

@@ -27,6 +27,7 @@ export interface WorkerPresence {
   queues: Queue[];
   cores: number;
   devices: string[];
+  threads?: number;
   /** What no step is using or waiting for. */
   free: { cores: number; cards: number };
 }
@@ -57,8 +58,10 @@ export function liveWorkers(store: Store): WorkerPresence[] {
 }
 
 /** Addresses are not compared: machines may know one server by different names. */
-export function workersOn(store: Store, { namespace, taskQueue }: ClusterName): WorkerPresence[] {
-  return liveWorkers(store).filter(
-    ({ cluster }) => cluster?.namespace === namespace && cluster.taskQueue === taskQueue,
-  );
+export function isSameCluster(a: ClusterName | undefined, b: ClusterName | undefined): boolean {
+  return a !== undefined && a.namespace === b?.namespace && a.taskQueue === b.taskQueue;
+}
+
+export function workersOn(store: Store, cluster: ClusterName): WorkerPresence[] {
+  return liveWorkers(store).filter((worker) => isSameCluster(worker.cluster, cluster));
 }

@@ -2,7 +2,6 @@
 import { fork } from "node:child_process";
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { endpointVariable } from "../evaluation/baselines/access.ts";
 import { UserError } from "../plan/errors.ts";
 import { hasCode } from "../store/disk.ts";
 import { holderOf, leaseExpiryMs } from "../store/leases.ts";
@@ -23,7 +22,6 @@ export async function startWorker(store: Store, order: WorkerOrder, tied: boolea
   const child = fork(new URL("worker-main.js", import.meta.url), {
     // Its own session, so that neither Ctrl-C nor a closed terminal reaches it.
     detached: true,
-    env: { ...process.env, [endpointVariable]: order.settings.languageModel?.endpoint },
     execArgv: [],
     stdio: ["ignore", log, log, "ipc"],
   });
@@ -45,15 +43,22 @@ export async function startWorker(store: Store, order: WorkerOrder, tied: boolea
 export async function stopWorker(store: Store): Promise<boolean> {
   const worker = holderOf(store, workerLease);
   if (!worker) return false;
-  const isGone = () => holderOf(store, workerLease) === undefined;
   if (stateOf(worker) === "elsewhere") {
-    if (await becomesTrue(isGone, leaseExpiryMs)) return false;
+    if (await becomesTrue(() => holderOf(store, workerLease) === undefined, leaseExpiryMs)) return false;
     throw new UserError(`A worker on ${worker.host} is using ${store.home}. Run "kunar stop" there first.`);
   }
+  await stopProcess(worker);
+  return true;
+}
+
+/** For a worker on this machine. */
+export async function stopProcess(worker: ProcessId): Promise<void> {
+  const isGone = () => stateOf(worker) !== "alive";
   send(worker, "SIGTERM");
+  // It may have been frozen.
+  send(worker, "SIGCONT");
   if (!(await becomesTrue(isGone, checkpointGraceMs + 10_000))) send(worker, "SIGKILL");
   await becomesTrue(isGone, 10_000);
-  return true;
 }
 
 function send({ pid }: ProcessId, signal: NodeJS.Signals): void {

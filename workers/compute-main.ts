@@ -8,13 +8,19 @@ import { importStep } from "../activities/registry.ts";
 const terminated: Failure = { cause: "crash", message: "its process got SIGTERM, which can mean that memory ran low." };
 
 const stopping = new AbortController();
-process.on("SIGTERM", () => stopping.abort());
+let isBusy = false;
+// A terminal sends its signals to a worker's whole group.
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"])
+  process.on(signal, () => (isBusy ? stopping.abort() : process.exit()));
 process.on("disconnect", () => process.exit());
 
 process.on("message", async (job: Job) => {
+  isBusy = true;
   const outcome = await performJob(job, importStep, stopping.signal).then(
     (reply): JobOutcome => ({ reply }),
     (error): JobOutcome => ({ failure: stopping.signal.aborted ? terminated : failureOf(error) }),
   );
-  process.send!(outcome);
+  isBusy = false;
+  // Told to stop, it is of no use for another job.
+  process.send!(outcome, () => stopping.signal.aborted && process.exit());
 });

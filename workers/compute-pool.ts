@@ -3,14 +3,15 @@ import { type ChildProcess, fork } from "node:child_process";
 import type { Job, JobOutcome, WithComputeProcess } from "../activities/job.ts";
 import { stepKinds } from "../plan/kinds.ts";
 import { torchEnvironment } from "../toolchain/libtorch.ts";
+import { Capacity, type Grant } from "./capacity.ts";
 import type { Settings } from "./config.ts";
-import { Cores } from "./cores.ts";
 import { endOf, tieToThisProcess } from "./lifeline.ts";
 
 /** How long a step that keeps checkpoints may take to save one. */
 export const checkpointGraceMs = 120_000;
-/** Most data steps take less time than starting a process does, so one waits this long for the next. */
+/** Most steps and shards take less time than starting a process does, so one waits this long for the next. */
 const reuseMs = 2000;
+const warmUpMs = 15_000;
 
 /** Data steps make and free much memory for each part. These save a tenth of their time, for some 100 MB. */
 const dataFlags = ["--min-semi-space-size=32", "--max-semi-space-size=32"];
@@ -19,6 +20,8 @@ const dataEnvironment = { MALLOC_TRIM_THRESHOLD_: `${2 ** 27}`, MALLOC_MMAP_THRE
 class Child {
   readonly process: ChildProcess;
   readonly ended: Promise<string>;
+  /** The device of one that can compute on libtorch. */
+  device?: string;
   idleTimer?: NodeJS.Timeout;
 
   constructor(environment: Record<string, string>, flags: string[] = []) {
@@ -39,7 +42,8 @@ class Child {
       deadline = setTimeout(() => this.process.kill("SIGKILL"), graceMs);
     };
     signal.addEventListener("abort", stop);
-    this.process.send(job);
+    // A failure to send shows as its end.
+    this.process.send(job, () => {});
     const outcome = await Promise.race<JobOutcome>([
       new Promise((resolve) => this.process.once("message", resolve)),
       this.ended.then((how) => ({ failure: { cause: "crash", message: describeCrash(how) } })),
@@ -60,31 +64,38 @@ function describeCrash(how: string): string {
 }
 
 export class ComputePool {
+  readonly capacity: Capacity;
   private readonly settings: Settings;
-  private readonly cores: Cores;
   private readonly idle = new Set<Child>();
   private readonly lent = new Set<Promise<unknown>>();
 
   constructor(settings: Settings) {
     this.settings = settings;
-    this.cores = new Cores(settings.cores);
+    this.capacity = new Capacity(settings);
   }
 
-  readonly withProcess: WithComputeProcess = (kind, signal, use) => {
-    const { tensors, limits } = stepKinds[kind];
-    // Results depend on the number of threads, so it must never depend on what else is running.
-    const [device, threads] = tensors ? [this.settings.device, this.settings.cores] : ["cpu", 1];
-    const loan = this.cores.with(threads, signal, async () => {
-      const { pytorch } = this.settings;
-      const child = tensors ? new Child(await torchEnvironment({ device, threads, pytorch })) : this.plainChild();
+  get isBusy(): boolean {
+    return this.lent.size > 0;
+  }
+
+  /** Starts a process ahead of the first step. */
+  warmUp(): void {
+    this.keep(new Child(dataEnvironment, dataFlags), warmUpMs);
+  }
+
+  readonly withProcess: WithComputeProcess = (demand, signal, use) => {
+    const { tensors, limits } = stepKinds[demand.kind];
+    const loan = this.capacity.with(demand, signal, async (grant) => {
+      const reused = limits ? undefined : this.takeIdle(tensors ? grant.device : undefined);
+      const child = reused ?? (tensors ? await this.tensorChild(grant) : new Child(dataEnvironment, dataFlags));
       let reusable = false;
       try {
         const perform = (job: Job) => child.perform(job, signal, limits ? checkpointGraceMs : 0);
-        const outcome = await use({ pid: child.process.pid!, device, threads, perform });
-        reusable = !tensors && !outcome.failure && !signal.aborted;
+        const outcome = await use({ pid: child.process.pid!, ...grant, perform });
+        reusable = !limits && !outcome.failure && !signal.aborted;
         return outcome;
       } finally {
-        if (reusable) this.keep(child);
+        if (reusable) this.keep(child, reuseMs);
         else await child.kill();
       }
     });
@@ -98,19 +109,27 @@ export class ComputePool {
     await Promise.all([...this.idle].map((child) => child.kill()));
   }
 
-  private plainChild(): Child {
-    const child = [...this.idle].find(({ process }) => process.connected);
-    if (!child) return new Child(dataEnvironment, dataFlags);
+  private async tensorChild(grant: Grant): Promise<Child> {
+    // An idle process still holds memory on its card.
+    if (grant.device !== "cpu") await this.takeIdle(grant.device)?.kill();
+    const child = new Child(await torchEnvironment({ ...grant, pytorch: this.settings.pytorch }));
+    child.device = grant.device;
+    return child;
+  }
+
+  private takeIdle(device: string | undefined): Child | undefined {
+    const child = [...this.idle].find((child) => child.process.connected && child.device === device);
+    if (!child) return undefined;
     clearTimeout(child.idleTimer);
     this.idle.delete(child);
     return child;
   }
 
-  private keep(child: Child): void {
+  private keep(child: Child, ms: number): void {
     this.idle.add(child);
     child.idleTimer = setTimeout(() => {
       this.idle.delete(child);
       void child.kill();
-    }, reuseMs);
+    }, ms);
   }
 }

@@ -1,25 +1,25 @@
-// What commands do to runs: start, cancel, stop.
+// What commands do to runs: start, pause, cancel, stop.
 import { keyMark } from "../evaluation/baselines/access.ts";
 import { UserError } from "../plan/errors.ts";
-import { stepKinds } from "../plan/kinds.ts";
-import { dependenciesOf } from "../plan/plan.ts";
 import { digestOf } from "../store/digest.ts";
 import { holderOf, withLease } from "../store/leases.ts";
-import { stateOf } from "../store/processes.ts";
-import { stepResolver } from "../store/resolve.ts";
-import { appendToLog, runStarted, stepFinished } from "../store/run-log.ts";
-import { currentState, runsUnderWay, workerLease } from "../store/run-state.ts";
-import { type Run, readPlan } from "../store/runs.ts";
+import { isSameProcess, stateOf } from "../store/processes.ts";
+import { unlessDiskIsFull } from "../store/room.ts";
+import { appendToLog, readLog, runStarted } from "../store/run-log.ts";
+import { currentState, eventsSinceLastStart, runsUnderWay, workerLease } from "../store/run-state.ts";
+import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import { type ClusterName, liveWorkers, workersOn } from "../store/workers.ts";
 import { cacheFolder, type Report } from "../toolchain/cache.ts";
 import { torchEnvironment } from "../toolchain/libtorch.ts";
 import { temporalProgram } from "../toolchain/temporal.ts";
-import type { ExperimentInput, GraphStep } from "../workflows/experiment.ts";
-import { becomesTrue, startWorker, stopWorker } from "./background.ts";
-import { withClient, workflowIdOf } from "./client.ts";
+import { becomesTrue, startWorker, stopProcess, stopWorker } from "./background.ts";
+import { clusterNameOf, withClient, withCredentials, workflowIdOf } from "./client.ts";
+import { checkpointGraceMs } from "./compute-pool.ts";
 import type { Settings } from "./config.ts";
 import { codeFingerprint } from "./fingerprint.ts";
-import { controlLease, readyWorker, type WorkerRecord } from "./worker-record.ts";
+import { controlLease, readyWorker } from "./worker-record.ts";
+import { NotAccepted, startWorkflow, surveyWork } from "./workflow-start.ts";
 
 export interface Launch {
   settings: Settings;
@@ -30,28 +30,11 @@ export interface Launch {
   report: Report;
 }
 
-function surveyWork(store: Store, run: Run) {
-  const plan = readPlan(store, run.id);
-  const resolve = stepResolver(store, plan);
-  const cached = plan.steps.flatMap(({ name }) => {
-    const { artifact } = resolve(name);
-    return artifact ? [stepFinished(name, artifact, true)] : [];
-  });
-  const isToDo = (name: string) => !resolve(name).artifact;
-  const steps = plan.steps
-    .filter(({ name }) => isToDo(name))
-    .map((step): GraphStep => {
-      const { name, label, kind } = step;
-      return { name, label, kind, needs: dependenciesOf(step).filter(isToDo) };
-    });
-  return { cached, steps };
-}
-
 /** Makes sure that a run is finished or under way. A new workflow takes up whatever the store lacks. */
 export async function startRun(store: Store, run: Run, launch: Launch): Promise<void> {
-  const { settings, report } = launch;
-  const isRunning = () => currentState(store, run).status === "running";
-  const { cached, steps } = surveyWork(store, run);
+  const { settings, foreground, report } = launch;
+  const isRunning = (each = run) => currentState(store, each).status === "running";
+  const { cached, steps } = surveyWork(store, run.id);
   if (steps.length === 0) {
     if (isRunning()) return;
     return appendToLog(store, run.id, runStarted(), ...cached, { type: "run-ended", status: "completed" });
@@ -59,80 +42,118 @@ export async function startRun(store: Store, run: Run, launch: Launch): Promise<
 
   // The worker would install these too, but here the user sees it happen.
   if (settings.address === undefined) await temporalProgram({ temporal: settings.temporal, report });
-  if (steps.some(({ kind }) => stepKinds[kind].tensors)) {
+  if (settings.queues.includes("models") && steps.some(({ queue }) => queue === "models")) {
     await torchEnvironment({ ...settings, threads: settings.cores, report });
   }
 
+  const cluster = clusterNameOf(store, settings);
   await withLease(store, controlLease, async () => {
+    const wantsWorker = !cluster || needsBackgroundWorker(store, settings, cluster);
     // Watching a run must not disturb it, whatever has changed since it started.
-    if (isRunning() && readyWorker(store) && !launch.foreground) return;
-    const displaced = runsUnderWay(store);
-    const worker = await provideWorker(store, displaced, launch);
-    for (const each of [...displaced.filter(({ id }) => id !== run.id), run]) {
-      const { status } = currentState(store, each);
-      if (status === "interrupted" || (each === run && status !== "running")) await startWorkflow(store, each, worker);
+    if (isRunning() && (!wantsWorker || (readyWorker(store) && !foreground))) return;
+    const underWay = runsUnderWay(store);
+    const fingerprint = digestOf([codeFingerprint(), settings, cacheFolder(), process.env.CUDA_VISIBLE_DEVICES]);
+    const isNew = wantsWorker && !keepsWorker(store, fingerprint, underWay, launch);
+    if (isNew) await stopWorker(store);
+    const displaced = underWay.filter((each) => each.id !== run.id && !currentState(store, each).ended);
+    const toStart = [...displaced, run].filter((each) => !isRunning(each));
+    if (isNew) {
+      const starting = startWorker(store, { home: store.home, settings, fingerprint }, foreground);
+      await Promise.all([starting, import("@temporalio/client")]);
     }
-  });
-}
 
-async function provideWorker(store: Store, underWay: Run[], launch: Launch): Promise<WorkerRecord> {
-  const { settings, foreground, anyWorker, report } = launch;
-  const fingerprint = digestOf([codeFingerprint(), settings, cacheFolder(), process.env.CUDA_VISIBLE_DEVICES]);
-  const existing = readyWorker(store);
-  if (existing && stateOf(existing.process) === "alive") {
-    // A terminal that lacks the key must not take it from a worker that has it.
-    const hasKey = !settings.languageModel || !keyMark() || keyMark() === existing.keyMark;
-    if (anyWorker || (existing.fingerprint === fingerprint && hasKey && !foreground)) return existing;
-    const names = underWay.map(({ id }) => id).join(", ");
-    if (names && foreground) throw new UserError(`A worker is already running ${names}. First run: kunar stop`);
-    if (names) report(`Kunar or its settings changed. ${names} will go on from a checkpoint, on a new worker.`);
-  }
-  await stopWorker(store);
-  return startWorker(store, { home: store.home, settings, fingerprint }, foreground);
-}
-
-async function startWorkflow(store: Store, run: Run, worker: WorkerRecord): Promise<void> {
-  const { cached, steps } = surveyWork(store, run);
-  const input: ExperimentInput = { run: run.id, steps };
-  await withClient(worker, async ({ workflow }) => {
-    appendToLog(store, run.id, runStarted(worker.process), ...cached);
-    await workflow
-      .start("experiment", {
-        args: [input],
-        taskQueue: worker.taskQueue,
-        workflowId: workflowIdOf(store, run.id),
-        workflowIdConflictPolicy: "TERMINATE_EXISTING",
-        staticSummary: run.id,
-      })
-      .catch((error: Error) => {
-        appendToLog(store, run.id, { type: "run-ended", status: "interrupted" });
-        const reason = error.cause instanceof Error ? error.cause.message : error.message;
-        throw new UserError(`Temporal at ${worker.address} did not accept ${run.id}: ${reason}`);
-      });
-  });
-}
-
-/** Returns once its steps have saved what they can. */
-export async function cancelRun(store: Store, run: Run): Promise<void> {
-  const state = () => currentState(store, run);
-  await withLease(store, controlLease, async () => {
     const worker = readyWorker(store);
-    if (worker && state().status === "running") {
-      await withClient(worker, ({ workflow }) => workflow.getHandle(workflowIdOf(store, run.id)).cancel());
+    const name = cluster ?? worker;
+    if (!name) throw new UserError(`The worker has gone. Go on with: kunar resume ${run.id}`);
+    const crew = cluster ? { cluster } : { worker: worker!.process };
+    const server = withCredentials(name, settings);
+    const destination = { server, taskQueue: name.taskQueue, silenceMs: 1000 * settings.silenceSeconds, crew };
+    for (const { id } of toStart) {
+      await startWorkflow(store, id, destination).catch((error) => {
+        if (error instanceof NotAccepted) appendToLog(store, id, { type: "run-ended", status: "interrupted" });
+        throw error;
+      });
     }
   });
-  await becomesTrue(() => state().status !== "running", Infinity);
-  if (state().status === "interrupted") appendToLog(store, run.id, { type: "run-ended", status: "cancelled" });
 }
 
-/** Ends the worker and its server. Returns the runs that this interrupted, or undefined if nothing was running. */
-export async function stopEverything(store: Store): Promise<Run[] | undefined> {
+/** Not where `kunar worker` already has this machine's cores, nor where another machine has the store's one. */
+function needsBackgroundWorker(store: Store, { queues }: Settings, cluster: ClusterName): boolean {
+  const background = holderOf(store, workerLease);
+  const stands = workersOn(store, cluster).some(
+    ({ process }) => (stateOf(process) === "alive") !== isSameProcess(process, background),
+  );
+  return queues.length > 0 && !stands;
+}
+
+function keepsWorker(store: Store, fingerprint: string, underWay: Run[], launch: Launch): boolean {
+  const { settings, foreground, anyWorker, report } = launch;
+  const existing = readyWorker(store);
+  if (!existing || stateOf(existing.process) !== "alive") return false;
+  // A terminal that lacks the key must not take it from a worker that has it.
+  const hasKey = !settings.languageModel || !keyMark() || keyMark() === existing.keyMark;
+  if (anyWorker || (existing.fingerprint === fingerprint && hasKey && !foreground)) return true;
+  const names = underWay.map(({ id }) => id).join(", ");
+  if (names && foreground) throw new UserError(`A worker is already running ${names}. First run: kunar stop`);
+  if (names) report(`Kunar or its settings changed. ${names} will go on from a checkpoint, on a new worker.`);
+  return false;
+}
+
+function clusterOfRun(store: Store, run: Run): ClusterName | undefined {
+  const [start] = eventsSinceLastStart(readLog(store, run.id));
+  return start?.type === "run-started" ? start.cluster : undefined;
+}
+
+/** Returns once its steps have saved what they can. Workers see the request in the log, so no server is needed. */
+export async function haltRun(store: Store, run: Run, status: "paused" | "cancelled", settings?: Settings) {
+  const state = () => currentState(store, run);
+  let isTemporalTold = false;
+  await withLease(store, controlLease, async () => {
+    const { status: before, ended } = state();
+    if (ended) return;
+    appendToLog(store, run.id, { type: "stop-requested", status });
+    const name = clusterOfRun(store, run) ?? (before === "running" ? readyWorker(store) : undefined);
+    if (!name) return;
+    isTemporalTold = await withClient(withCredentials(name, settings), ({ workflow }) =>
+      workflow.getHandle(workflowIdOf(store, run.id)).cancel(),
+    ).then(Boolean, () => false);
+  });
+  await becomesTrue(() => {
+    const { status, steps } = state();
+    return status !== "running" || (!isTemporalTold && !steps.some((step) => step.status === "running"));
+  }, checkpointGraceMs + 10_000);
+
+  const last = eventsSinceLastStart(readLog(store, run.id)).findLast(({ type }) => type === "run-ended");
+  const outcome = last?.type === "run-ended" ? last.status : undefined;
+  if (outcome !== status && outcome !== "completed") appendToLog(store, run.id, { type: "run-ended", status });
+}
+
+/**
+ * Ends this machine's workers, or only the background one, and any local server. Returns the runs that are left with no
+ * worker, or undefined if nothing was running.
+ */
+export async function stopWorkers(store: Store, which: "all" | "background"): Promise<Run[] | undefined> {
+  const here = () => liveWorkers(store).filter(({ process }) => which === "all" && stateOf(process) === "alive");
   // Checked before the lease is taken, which would create the store.
-  if (!holderOf(store, workerLease) && !holderOf(store, controlLease)) return undefined;
+  if (!holderOf(store, workerLease) && !holderOf(store, controlLease) && here().length === 0) return undefined;
   return withLease(store, controlLease, async () => {
-    const runs = runsUnderWay(store);
+    const background = holderOf(store, workerLease);
+    const joined = here().filter(({ process }) => !isSameProcess(process, background));
+    const stopsBackground = background && (stateOf(background) === "alive" || joined.length === 0);
+    const doomed = [...joined.map(({ process }) => process), ...(stopsBackground ? [background] : [])];
+    const runs = runsUnderWay(store).filter((run) => {
+      const cluster = clusterOfRun(store, run);
+      const crew = cluster ? workersOn(store, cluster).map(({ process }) => process) : [background];
+      return crew.every((worker) => doomed.some((other) => isSameProcess(other, worker)));
+    });
     // Logged first, so that a command that is watching one of them does not take this for a crash.
-    for (const { id } of runs) appendToLog(store, id, { type: "run-ended", status: "interrupted" });
-    return (await stopWorker(store)) ? runs : undefined;
+    for (const { id } of runs) {
+      unlessDiskIsFull(() => appendToLog(store, id, { type: "run-ended", status: "interrupted" }));
+    }
+    const [wasRunning] = await Promise.all([
+      stopsBackground && stopWorker(store),
+      ...joined.map(({ process }) => stopProcess(process)),
+    ]);
+    return wasRunning || joined.length > 0 ? runs : undefined;
   });
 }

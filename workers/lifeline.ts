@@ -6,7 +6,9 @@ import { type ChildProcess, spawn } from "node:child_process";
  */
 export function tieToThisProcess(child: ChildProcess): void {
   if (child.pid === undefined) return;
-  const watcher = spawn("/bin/sh", ["-c", 'read -r _ || kill -9 "$1"', "kunar-lifeline", String(child.pid)], {
+  // A batch system sends SIGTERM to every process of a job, and the child may need minutes after that.
+  const script = 'trap "" HUP INT TERM; read -r _ || kill -9 "$1"';
+  const watcher = spawn("/bin/sh", ["-c", script, "kunar-lifeline", String(child.pid)], {
     stdio: ["pipe", "ignore", "ignore"],
     detached: true,
   });

@@ -5,15 +5,18 @@ import { closeSync, existsSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { msToTs } from "@temporalio/common";
 import { UserError } from "../plan/errors.ts";
 import { writeFlushed } from "../store/disk.ts";
+import { isFull } from "../store/room.ts";
 import { withClient } from "./client.ts";
 import { endOf, tieToThisProcess } from "./lifeline.ts";
 
 export interface ServerPlace {
   program: string;
+  /** For its log. */
   folder: string;
+  /** Where its database's folder goes, if not in `folder`. */
+  databaseIn?: string;
   namespace: string;
 }
 
@@ -24,27 +27,36 @@ export interface LocalServer {
   ended: Promise<string>;
   /** Starts it again, after it has ended, where its clients expect it. */
   restart(): Promise<LocalServer>;
+  hasDatabase(): boolean;
   stop(): Promise<void>;
 }
 
 const loopback = "127.0.0.1";
 const startLimitMs = 60_000;
 const retention = "3650 days";
+const databaseFile = "temporal.db";
+/** At the default of 20 a second, each step waits a tenth of a second for nothing. */
+const dispatchRate = "history.transferProcessorMaxPollRPS=1000";
 
-export async function startLocalServer(place: ServerPlace): Promise<LocalServer> {
-  const database = join(place.folder, "temporal");
-  // A server killed during its very first start leaves a database that it cannot open.
-  const marker = join(database, "ready");
-  if (existsSync(marker)) {
-    const server = await launch(place, await freePorts()).catch(() => undefined);
+const databaseOf = ({ folder, databaseIn = folder }: ServerPlace) => join(databaseIn, "temporal");
+/** A server killed during its very first start leaves a database that it cannot open. */
+const markerOf = (place: ServerPlace) => join(databaseOf(place), "ready");
+const hasDatabase = (place: ServerPlace) => [markerOf(place), join(databaseOf(place), databaseFile)].every(existsSync);
+
+export async function startLocalServer(place: ServerPlace, ports?: number[]): Promise<LocalServer> {
+  const database = databaseOf(place);
+  const start = async () => launch(place, ports ?? (await freePorts()));
+  if (hasDatabase(place)) {
+    const server = await start().catch(() => undefined);
     if (server) return server;
+    if (isFull(database)) throw new UserError(`The disk that holds ${database} is full. Make room, and try again.`);
   }
-  rmSync(marker, { force: true });
+  rmSync(markerOf(place), { force: true });
   rmSync(database, { recursive: true, force: true });
   mkdirSync(database, { recursive: true });
   // Another program may take a free port before the server does.
-  const server = await launch(place, await freePorts()).catch(async () => launch(place, await freePorts()));
-  writeFlushed(marker, "");
+  const server = await start().catch(start);
+  writeFlushed(markerOf(place), "");
   return server;
 }
 
@@ -64,15 +76,16 @@ async function launch(place: ServerPlace, ports: number[]): Promise<LocalServer>
     port,
     "ui-port": uiPort,
     namespace,
-    "db-filename": "temporal.db",
+    "db-filename": databaseFile,
     "sqlite-pragma": "journal_mode=WAL",
+    "dynamic-config-value": dispatchRate,
     "log-level": "error",
   };
   const logPath = join(folder, "server.log");
   const log = openSync(logPath, "a");
   const child = spawn(program, ["server", "start-dev", ...Object.entries(flags).map(([k, v]) => `--${k}=${v}`)], {
     // The database's path goes into a URI, where a "?" or "#" in a folder's name would cut it short.
-    cwd: join(folder, "temporal"),
+    cwd: databaseOf(place),
     stdio: ["ignore", log, log],
   });
   closeSync(log);
@@ -84,7 +97,8 @@ async function launch(place: ServerPlace, ports: number[]): Promise<LocalServer>
     ui: `http://${loopback}:${uiPort}`,
     pid: child.pid!,
     ended,
-    restart: () => launch(place, ports),
+    restart: () => startLocalServer(place, ports),
+    hasDatabase: () => hasDatabase(place),
     async stop() {
       // SQLite's journal makes this safe, and an orderly shutdown takes seconds.
       child.kill("SIGKILL");
@@ -121,6 +135,7 @@ function isListening(port: number): Promise<boolean> {
 /** By default a finished workflow is forgotten after a day. This call also shows that the server is ready. */
 function keepHistories(address: string, namespace: string): Promise<boolean> {
   return withClient({ address, namespace }, async ({ workflowService }) => {
+    const { msToTs } = await import("@temporalio/common");
     const workflowExecutionRetentionTtl = msToTs(retention);
     await workflowService.updateNamespace({ namespace, config: { workflowExecutionRetentionTtl } });
     return true;

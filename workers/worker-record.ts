@@ -5,15 +5,14 @@ import { holderOf } from "../store/leases.ts";
 import { isSameProcess, type ProcessId } from "../store/processes.ts";
 import { workerLease } from "../store/run-state.ts";
 import type { Store } from "../store/store.ts";
-import type { Cluster } from "./client.ts";
+import type { ClusterName } from "../store/workers.ts";
 
-export interface WorkerRecord extends Cluster {
+export interface WorkerRecord extends ClusterName {
   process: ProcessId;
   /** Of its code and settings. */
   fingerprint: string;
   /** Of the language model's key, if it has one. */
   keyMark?: string;
-  taskQueue: string;
   /** Absent on a cluster that Kunar did not start. */
   server?: { pid: number; ui: string };
 }
