@@ -139,7 +139,7 @@ export async function stopWorkers(store: Store, which: "all" | "background"): Pr
   return withLease(store, controlLease, async () => {
     const background = holderOf(store, workerLease);
     const joined = here().filter(({ process }) => !isSameProcess(process, background));
-    const stopsBackground = background && (stateOf(background) === "alive" || joined.length === 0);
+    const stopsBackground = background && (stateOf(background) === "alive" || (which === "all" && joined.length === 0));
     const doomed = [...joined.map(({ process }) => process), ...(stopsBackground ? [background] : [])];
     const runs = runsUnderWay(store).filter((run) => {
       const cluster = clusterOfRun(store, run);

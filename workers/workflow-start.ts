@@ -54,6 +54,7 @@ export async function startWorkflow(store: Store, run: string, destination: Dest
         taskQueue,
         workflowId: workflowIdOf(store, run),
         workflowIdConflictPolicy: "TERMINATE_EXISTING",
+        workflowTaskTimeout: Math.min(silenceMs, 10_000),
         staticSummary: run,
         // Without it, a workflow would be taken for this start's after a crash between the log and here.
         memo: { start: input.start },

@@ -88,6 +88,14 @@ test("crashes are retried for as long as new checkpoints come", async () => {
   expect((await attemptsUntilFinal(crashingAfter(() => 1))).attempts).toBe(8);
 });
 
+test("a full disk says so, and is never the last attempt", async () => {
+  const { attempt, state } = await harness({
+    run: () => Promise.reject(new Error('IO Error: Could not write file "part": No space left on device')),
+  });
+  expect(await attempt()).toMatchObject({ failure: { cause: "disk" }, final: false });
+  expect(state().error).toContain("the disk is full");
+});
+
 test("being stopped is no failure", async () => {
   const { attempt } = await harness({ run: async ({ signal }) => signal.throwIfAborted() });
   for (let count = 0; count < 10; count++) {
@@ -139,6 +147,9 @@ test("a finished shard is not run again, and none may be missing", async () => {
   expect(await attempt()).toMatchObject({ reply: { shards: 3 } });
   for (const shard of [2, 0, 2]) await attempt({ shards: 3, shard });
   expect((await attempt({ shards: 3 })).final).toBe(true);
+  for (const forged of [{ shards: 1 }, { shards: 3, shard: 3 }, { shard: 1 }]) {
+    await expect(attempt(forged)).rejects.toThrow("its shards are not those in the store");
+  }
   await attempt({ shards: 3, shard: 1 });
   await attempt({ shards: 3 });
   expect(ran).toEqual([2, 0, 1]);
@@ -157,10 +168,8 @@ test.each([
       writeFileSync(join(folder, "part"), `<${shard} after ${finished.length}>`);
     },
   });
-  const { shards, roundStarts } = (await attempt()).reply;
-  for (let shard = 0; shard < shards; shard++) {
-    await attempt({ shards, shard, roundStart: roundStarts.findLast((start) => start <= shard) });
-  }
+  const { shards } = (await attempt()).reply;
+  for (let shard = 0; shard < shards; shard++) await attempt({ shards, shard });
   if (shards) await attempt({ shards });
   expect(model()).toBe(expected);
 });

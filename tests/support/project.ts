@@ -1,10 +1,11 @@
 // A user's folder, driven through the compiled command line.
 import { spawn } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, vi } from "vitest";
+import { namesIn } from "../../store/disk.ts";
 import { startOf } from "../../store/processes.ts";
 import { readLog } from "../../store/run-log.ts";
 import { Store } from "../../store/store.ts";
@@ -38,7 +39,21 @@ export const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, 
 
 export const isGone = (pid) => startOf(pid) === undefined;
 
+export const digestsOf = ({ steps }) => steps.map(({ name, artifact }) => [name, artifact]);
+
+/** For a process that may have ended by itself just now. */
+export function signal(pid, name) {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    return false;
+  }
+}
+
 export class Project {
+  /** What goes before each command, to run it in a namespace. */
+  prefix = [];
+
   constructor(files) {
     this.folder = realpathSync(mkdtempSync(join(tmpdir(), "kunar project ")));
     this.home = join(this.folder, ".kunar");
@@ -56,8 +71,13 @@ export class Project {
   }
 
   start(...args) {
-    const env = { ...process.env, KUNAR_HOME: "", KUNAR_DEBUG: "" };
-    const child = spawn(process.execPath, [program, ...args], { cwd: this.folder, env });
+    return this.startWith({}, ...args);
+  }
+
+  startWith({ prefix = this.prefix, cwd = this.folder, env: more = {} }, ...args) {
+    const env = { ...process.env, KUNAR_HOME: "", KUNAR_DEBUG: "", KUNAR_TEST_PROJECT: this.folder, ...more };
+    const [command, ...rest] = [...prefix, process.execPath, program, ...args];
+    const child = spawn(command, rest, { cwd, env });
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"]) {
       child[name].setEncoding("utf8").on("data", (chunk) => {
@@ -99,9 +119,36 @@ export class Project {
     return { compute: attempt.pid, worker: worker.pid, server: server?.pid };
   }
 
+  /** Starts `kunar worker`, and waits until it takes work. */
+  async startWorker(options, ...args) {
+    const worker = this.startWith(options, "worker", ...args);
+    await until(() => worker.output.stderr.includes("Queues:") || worker.child.exitCode !== null);
+    expect(worker.child.exitCode, worker.output.stderr).toBeNull();
+    return worker;
+  }
+
+  /** Everything that this project's commands started, even in other sessions. None can be seen without /proc. */
+  processes() {
+    return namesIn("/proc").flatMap((name) => {
+      try {
+        const isOurs = readFileSync(`/proc/${name}/environ`, "utf8").includes(`KUNAR_TEST_PROJECT=${this.folder}\0`);
+        return isOurs && /^\d+$/.test(name)
+          ? { pid: +name, command: readFileSync(`/proc/${name}/cmdline`, "utf8") }
+          : [];
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  /** Fails if `kunar stop` leaves a process. */
   async remove() {
     await this.kunar("stop");
+    await vi.waitUntil(() => this.processes().length === 0, { timeout: 20_000 }).catch(() => {});
+    const left = this.processes();
+    for (const { pid } of left) signal(pid, "SIGKILL");
     rmSync(this.folder, { recursive: true, force: true });
+    expect(left).toEqual([]);
   }
 }
 

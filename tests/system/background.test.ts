@@ -116,7 +116,7 @@ test("with an address, only a worker is started, and Temporal's history names th
   );
   const scheduled = events.flatMap((event) => event.activityTaskScheduledEventAttributes ?? []);
   expect(scheduled.slice(0, 2)).toMatchObject([
-    { activityType: { name: "read" }, activityId: "read hi-en", taskQueue: { name: "ours" } },
+    { activityType: { name: "read" }, activityId: "read hi-en", taskQueue: { name: "ours-data" } },
     { activityType: { name: "filter" }, activityId: "filter hi-en" },
   ]);
   expect(JSON.parse(Buffer.from(scheduled[0].input.payloads[0].data))).toEqual({ run: "toy-1", step: "read-hi-en" });
