@@ -6,12 +6,22 @@ export default defineConfig({
   // address: "localhost:7233",
   // namespace: "default",
   // taskQueue: "kunar",
+  // tls: { ca: "ca.pem", cert: "client.pem", key: "client-key.pem" }, // or true
+  // apiKey: process.env.TEMPORAL_API_KEY,
+  //
+  // The work that this machine takes from a cluster. With none, `kunar run` only submits.
+  // queues: ["data", "models"],
   //
   // "auto" (the first NVIDIA card, if there is one), "cpu", "cuda" or "cuda:N".
   // device: "auto",
+  // devices: ["cuda:0", "cuda:1"],
   //
-  // A training takes all of these; by default, every core of the machine.
+  // Trainings share these; by default, every core of the machine. `threads` fixes each one's share.
   // cores: 4,
+  // threads: 2,
+  //
+  // A folder on a local disk for the local server's database.
+  // database: "/scratch",
   //
   // Installations to use instead of those that Kunar downloads.
   // temporal: "/usr/local/bin/temporal",
@@ -25,4 +35,7 @@ export default defineConfig({
   //
   // How long the background worker and server stay with nothing to do.
   // idleSeconds: 30,
+  //
+  // How long a worker may be silent before its steps go to another.
+  // silenceSeconds: 30,
 });

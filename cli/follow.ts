@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type LoggedEvent, logReader } from "../store/run-log.ts";
-import { eventsSinceLastStart, stateFrom } from "../store/run-state.ts";
+import { eventsSinceLastStart, type RunState, stateFrom } from "../store/run-state.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { openDisplay } from "./progress.ts";
@@ -24,7 +24,7 @@ export async function followRun(
   const told = new Set<string>();
   let events: LoggedEvent[] = [];
   let revivals = 0;
-  let waitingFor = "";
+  let lastHoldUp: string | undefined;
   try {
     while (!signal.aborted) {
       const added = eventsSinceLastStart(readNewEvents());
@@ -41,13 +41,11 @@ export async function followRun(
         }
       }
       if (added.some(isProgress)) revivals = 0;
-      if (state.status === "running" || !revive) {
-        const queues = state.waitingFor.join(" ");
-        if (queues && queues !== waitingFor)
-          display.note(`Waiting for a worker. Start one with: kunar worker --queue ${queues}`);
-        waitingFor = queues;
-        await sleep(pollMs);
-      } else if (revivals++ === revivalsWithoutProgress) break;
+      const holdUp = describeHoldUp(state);
+      if (holdUp && holdUp !== lastHoldUp) display.note(holdUp);
+      lastHoldUp = holdUp;
+      if (state.status === "running" || !revive) await sleep(pollMs);
+      else if (revivals++ === revivalsWithoutProgress) break;
       else {
         display.note("The worker is gone. Going on with another.");
         // When a whole job is signalled, this command's own signal may be a moment behind its worker's.
@@ -59,6 +57,12 @@ export async function followRun(
     display.close();
   }
   return told;
+}
+
+function describeHoldUp({ diskIsFull, waitingFor }: RunState): string | undefined {
+  if (diskIsFull) return "The disk is full. The run goes on once there is room.";
+  if (waitingFor.length === 0) return undefined;
+  return `Waiting for a worker. Start one with: kunar worker --queue ${waitingFor.join(" ")}`;
 }
 
 function isProgress(event: LoggedEvent): boolean {

@@ -31,6 +31,7 @@ export function reportOn(store: Store, run: Run) {
     parameters: run.parameters,
     status: shownStatus(state, events),
     waitingFor: state.waitingFor,
+    diskIsFull: state.diskIsFull,
     steps,
     scores: comparisons.flatMap(({ name, scores }) => scores.map((score) => ({ ...score, comparison: name }))),
     comparisons: comparisons.map(({ scores: _, ...rest }) => rest),
@@ -60,15 +61,19 @@ const verbs = {
   interrupted: "was interrupted",
 };
 
-type Standing = Pick<RunState, "steps" | "waitingFor"> & { run: string; status: ReturnType<typeof shownStatus> };
+type Standing = Pick<RunState, "steps" | "waitingFor"> & {
+  run: string;
+  diskIsFull?: boolean;
+  status: ReturnType<typeof shownStatus>;
+};
 
-export function headline({ run, status, steps, waitingFor }: Standing): string {
+export function headline({ run, status, steps, waitingFor, diskIsFull }: Standing): string {
   if (status === "completed") return `${run} completed.`;
   const finished = steps.filter((step) => step.status === "completed").length;
   const queues = `${waitingFor.join(" and ")} queue${waitingFor.length > 1 ? "s" : ""}`;
   let advice = ` Go on with: kunar resume ${run}`;
-  if (status === "running") advice = "";
-  // A run keeps its own copy of its files, so only `run` sees them mended.
+  if (status === "running") advice = diskIsFull ? " The disk is full. It goes on once there is room." : "";
+  // `resume` sees mended files, but only `run` sees a mended experiment.
   if (status === "failed") advice = " Mend the cause, then run it again.";
   if (waitingFor.length > 0) advice = ` No worker serves its ${queues}. Start one with: kunar worker`;
   return `${run} ${verbs[status]}, with ${finished} of ${steps.length} steps done.${advice}`;

@@ -3,6 +3,7 @@ import { dependenciesOf } from "../plan/plan.ts";
 import { holderOf } from "./leases.ts";
 import { isSameProcess, type ProcessId } from "./processes.ts";
 import { readProgress, type StepProgress } from "./progress.ts";
+import { isFull } from "./room.ts";
 import { type LoggedEvent, type RunOutcome, readLog } from "./run-log.ts";
 import { listRuns, type Run, readPlan, type StepOutline } from "./runs.ts";
 import type { Store } from "./store.ts";
@@ -33,6 +34,8 @@ export interface RunState {
   ended: boolean;
   /** The queues that have a step ready, but no live worker. */
   waitingFor: Queue[];
+  /** It is running, but can make no progress until there is room. Even the log may be unable to say so. */
+  diskIsFull: boolean;
   steps: StepState[];
 }
 
@@ -79,7 +82,13 @@ export function stateFrom(store: Store, run: Run, events: LoggedEvent[]): RunSta
   }
   const waitingFor = crew && !requested ? unservedQueues(store, run, steps, crew) : [];
   const ended = outcome !== undefined || status === requested;
-  return { status, ended, waitingFor, steps: [...steps.values()] };
+  return {
+    status,
+    ended,
+    waitingFor,
+    diskIsFull: status === "running" && isFull(store.home),
+    steps: [...steps.values()],
+  };
 }
 
 function unservedQueues(store: Store, run: Run, steps: Map<string, StepState>, crew: WorkerPresence[]): Queue[] {

@@ -102,7 +102,9 @@ export class Saboteur {
   async fillDisk() {
     if (!(await this.next({ event: "checkpoint" }))) return false;
     const filler = join(this.project.home, "filler");
-    const saidSo = this.next({ type: "attempt-failed", cause: "disk" });
+    const complaints = () => this.command.output.stderr.split(/disk (that holds .* )?is full|ENOSPC/).length;
+    const [command, before] = [this.command, complaints()];
+    const saidSo = this.waitFor(() => complaints() > (this.command === command ? before : 1));
     const file = openSync(filler, "w");
     const fill = () => {
       try {
@@ -113,7 +115,7 @@ export class Saboteur {
     fill();
     const refill = setInterval(fill, 300);
     const happened = await saidSo.finally(() => clearInterval(refill));
-    await sleep(this.pick(2000));
+    await sleep(500 + this.pick(3000));
     closeSync(file);
     rmSync(filler);
     return happened;

@@ -13,7 +13,10 @@ async function hold(unshare, script, ...args) {
   return { pid: holder.pid, enter, end: () => holder.stdin.end() };
 }
 
-export const hasNamespaces = () => spawnSync("unshare", ["-rmn", "mount", "-t", "tmpfs", "none", "/mnt"]).status === 0;
+export function hasNamespaces() {
+  const trial = "mount -t tmpfs none /mnt && ip link set lo up && nsenter --version";
+  return spawnSync("unshare", ["-rmn", "sh", "-c", trial]).status === 0;
+}
 
 /** Puts a project's store on a disk of its own. Returns the function that takes the disk away. */
 export async function useSmallDisk(project, megabytes) {
