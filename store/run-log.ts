@@ -52,8 +52,8 @@ export const logPath = (store: Store, run: string) => store.path("runs", run, "l
 /** Whatever the worker and its compute processes print. */
 export const workerLogPath = (store: Store) => store.path("local", "worker.log");
 
-export function runStarted(where: Pick<RunStart, "id" | "worker" | "cluster"> = {}): RunEvent {
-  return { type: "run-started", version: kunarPackage().version, ...where };
+export function runStarted(worker?: ProcessId, more: Pick<RunStart, "id" | "cluster"> = {}): RunEvent {
+  return { type: "run-started", version: kunarPackage().version, worker, ...more };
 }
 
 export function stepFinished(step: string, artifact: Artifact, cached: boolean): RunEvent {

@@ -47,7 +47,7 @@ export async function startWorkflow(store: Store, run: string, destination: Dest
   const { cached, steps } = surveyWork(store, run);
   const input: ExperimentInput = { run, start: randomUUID(), silenceMs, steps };
   await withClient(server, async ({ workflow }) => {
-    appendToLog(store, run, runStarted({ id: input.start, ...crew }), ...cached);
+    appendToLog(store, run, runStarted(crew.worker, { id: input.start, cluster: crew.cluster }), ...cached);
     await workflow
       .start("experiment", {
         args: [input],
