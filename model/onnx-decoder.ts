@@ -1,6 +1,6 @@
 import type { InferenceSession, Tensor } from "onnxruntime-node";
 import { loadRuntime, openSession, type Runtime } from "../tensor/onnx-runtime.ts";
-import { MASKED, pack } from "../tensor/packing.ts";
+import { pack } from "../tensor/packing.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
 import { CacheSlots } from "./cache-slots.ts";
 import { cacheNames, type ExportedGraphs } from "./exported-model.ts";
@@ -12,7 +12,6 @@ const SLOT_GROWTH = 8;
 
 /** Decodes an exported model on onnxruntime, on the calling thread. The caches stay in JavaScript's memory. */
 export class OnnxDecoder implements Decoder {
-  readonly vocabularySize: number;
   readonly #runtime: Runtime;
   readonly #graphs: ExportedGraphs;
   readonly #sessions: Record<"encode" | "step", InferenceSession>;
@@ -29,12 +28,15 @@ export class OnnxDecoder implements Decoder {
   }
 
   private constructor(runtime: Runtime, graphs: ExportedGraphs, sessions: Record<"encode" | "step", InferenceSession>) {
-    this.vocabularySize = graphs.shape.targetSize;
     this.#runtime = runtime;
     this.#graphs = graphs;
     this.#sessions = sessions;
     this.#shortlist = graphs.shortlist === undefined ? undefined : readShortlist(graphs.shortlist, graphs.shape);
     this.#target = new Map(cacheNames("target", graphs.shape.layers).map((name) => [name, new HostCache()]));
+  }
+
+  get vocabularySize(): number {
+    return this.#pieces?.length ?? this.#graphs.shape.targetSize - END_ID;
   }
 
   async start(sources: number[][]): Promise<void> {
@@ -62,12 +64,10 @@ export class OnnxDecoder implements Decoder {
     const claimed = this.#slots.claim();
     const { mask, sentences, capacity } = this.#slots;
     for (const cache of this.#target.values()) cache.grow(capacity);
-    // The ids below the end mark are the unknown and start marks, which are asked for only to be passed over.
-    const asked = Math.min(count + END_ID, this.#pieces?.length ?? this.vocabularySize);
     const feeds: Record<string, Tensor> = {
       ids: this.#tensor(ids),
       positions: this.#tensor(new Int32Array(ids.length).fill(this.#position++)),
-      count: this.#tensor(BigInt64Array.of(BigInt(asked))),
+      count: this.#tensor(BigInt64Array.of(BigInt(count))),
       "target.mask": this.#tensor(mask, [sentences, 1, ids.length / sentences, capacity]),
       ...(this.#pieces && { pieces: this.#tensor(this.#pieces) }),
     };
@@ -78,7 +78,8 @@ export class OnnxDecoder implements Decoder {
       cache.write(results[name.replace("target", "added")]!.data as Float32Array, claimed);
     }
     this.#slots.occupy(claimed);
-    return this.#withoutMarks(results["next.ids"]!, results["next.logProbabilities"]!, count);
+    const [best, bestIds] = [results["next.logProbabilities"]!, results["next.ids"]!];
+    return { ids: bestIds.data as Int32Array, logProbabilities: best.data as Float32Array };
   }
 
   async reorder(rows: Int32Array, sentences?: Int32Array): Promise<void> {
@@ -88,25 +89,6 @@ export class OnnxDecoder implements Decoder {
 
   async free(): Promise<void> {
     for (const session of Object.values(this.#sessions)) await session.release();
-  }
-
-  #withoutMarks(bestIds: Tensor, best: Tensor, count: number): Continuations {
-    const [rows, asked] = best.dims as [number, number];
-    const { buffer, byteOffset } = bestIds.data as BigInt64Array;
-    // Read by their low halves, which spares making a BigInt of each.
-    const halves = new Int32Array(buffer, byteOffset);
-    const values = best.data as Float32Array;
-    const ids = new Int32Array(rows * count);
-    const logProbabilities = new Float32Array(rows * count).fill(MASKED);
-    for (let row = 0; row < rows; row++) {
-      for (let from = row * asked, to = row * count; from < (row + 1) * asked && to < (row + 1) * count; from++) {
-        const id = this.#pieces ? this.#pieces[halves[2 * from]!]! : halves[2 * from]!;
-        if (id < END_ID) continue;
-        ids[to] = id;
-        logProbabilities[to++] = values[from]!;
-      }
-    }
-    return { ids, logProbabilities };
   }
 
   #tensor(values: Float32Array | Int32Array | BigInt64Array, shape: readonly number[] = [values.length]): Tensor {

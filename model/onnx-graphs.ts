@@ -4,27 +4,26 @@ import { OnnxOperations } from "../tensor/onnx-operations.ts";
 import { FloatWeights, Int8Weights, type StoredWeights } from "../tensor/onnx-weights.ts";
 import type { Cache } from "../tensor/operations.ts";
 import { cacheNames } from "./exported-model.ts";
-import { type ModelShape, outputLayerOf, Transformer } from "./transformer.ts";
+import { OutputLayer } from "./onnx-likeliest.ts";
+import { type ModelShape, Transformer } from "./transformer.ts";
 
 export interface Recording {
   shape: ModelShape;
   weights: StoredWeights;
   precision: "fp32" | "int8";
-  /** `step` takes the `pieces` to choose from, and its `next.ids` are places in that list. */
+  /** `step` takes the `pieces` to choose from. */
   shortlist: boolean;
 }
 
 const gridOf = ({ heads, width }: ModelShape, length: string) => ["sentences", heads, length, width / heads];
 
-function startRecording({ shape, weights, precision }: Recording, { choosesPieces = false } = {}) {
+function startRecording({ shape, weights, precision }: Recording) {
   const graph = new OnnxGraph();
   const stored = new (precision === "int8" ? Int8Weights : FloatWeights)(graph, weights);
-  const chosen = choosesPieces
-    ? { weight: outputLayerOf(shape).weight, outputs: graph.input("pieces", "int32", ["pieces"]) }
-    : undefined;
   return {
     graph,
-    model: new Transformer(new OnnxOperations(graph, stored, shape.width, chosen), shape),
+    model: new Transformer(new OnnxOperations(graph, stored, shape.width), shape),
+    outputLayer: new OutputLayer(graph, stored, shape),
     ids: graph.input("ids", "int32", ["tokens"]),
     positions: graph.input("positions", "int32", ["tokens"]),
     mask: graph.input("source.mask", "float32", ["sentences", 1, 1, "length"]),
@@ -48,7 +47,7 @@ export function recordEncoder(recording: Recording): Uint8Array {
 /** From one token for each hypothesis and the caches, to its `count` likeliest pieces and its new keys and values. */
 export function recordStep(recording: Recording): Uint8Array {
   const { shape, shortlist } = recording;
-  const { graph, model, ids, positions, mask, outputCaches } = startRecording(recording, { choosesPieces: shortlist });
+  const { graph, model, ids, positions, mask, outputLayer, outputCaches } = startRecording(recording);
   const caches = (role: "source" | "target", length: string) => {
     const inputs = cacheNames(role, shape.layers).map((name) => graph.input(name, "float32", gridOf(shape, length)));
     return Array.from({ length: shape.layers }, () => inputs.splice(0, 2) as Cache<string>);
@@ -60,11 +59,13 @@ export function recordStep(recording: Recording): Uint8Array {
     // The graph writes into no cache, and so needs no slots.
     places: { mask: graph.input("target.mask", "float32", ["sentences", 1, "hypotheses", "slots"]), slots: "" },
   };
-  const { logits, added } = model.step(state, ids, positions);
+  const { states, added } = model.step(state, ids, positions);
   const count = graph.input("count", "int64", [1]);
-  const [best, bestIds] = graph.nodeWithOutputs(2, "TopK", [graph.node("LogSoftmax", [logits]), count]);
-  graph.output("next.logProbabilities", best!, "float32", ["tokens", "count"]);
-  graph.output("next.ids", bestIds!, "int64", ["tokens", "count"]);
+  const next = shortlist
+    ? outputLayer.likeliestAmong(graph.input("pieces", "int32", ["pieces"]), states, count)
+    : outputLayer.likeliest(states, count);
+  graph.output("next.logProbabilities", next.logProbabilities, "float32", ["tokens", "count"]);
+  graph.output("next.ids", next.ids, "int32", ["tokens", "count"]);
   outputCaches("added", added, "hypotheses");
   return graph.toBytes("step");
 }

@@ -12,7 +12,7 @@ import type { Searcher, SearchJob } from "./searcher.ts";
  */
 export class SearchThreads implements Searcher {
   readonly lanes: number;
-  readonly batch = { tokens: 2000, rows: 200 };
+  readonly batch = { tokens: 2048, rows: 320 };
   readonly #graphs: ExportedGraphs;
   readonly #idle: Worker[] = [];
 

@@ -9,6 +9,7 @@ export interface Continuations {
 
 /** A model in the middle of a batch. Every sentence in it has equally many hypotheses, in consecutive rows. */
 export interface Decoder {
+  /** The pieces that it chooses from in the present batch. */
   readonly vocabularySize: number;
   /** Begins a batch, with one hypothesis for each sentence. */
   start(sources: number[][]): Promise<void>;
@@ -58,8 +59,6 @@ interface Beam {
  */
 export async function search(decoder: Decoder, sources: number[][], options: SearchOptions): Promise<Found[][]> {
   const { sampling } = options;
-  // One more than the beam, since one continuation may be the end mark.
-  const count = Math.min((sampling?.topK ?? options.beam) + 1, decoder.vocabularySize);
   const beams = sources.map(
     ({ length }, sentence): Beam => ({
       limit: options.limitFor(length),
@@ -69,6 +68,8 @@ export async function search(decoder: Decoder, sources: number[][], options: Sea
     }),
   );
   await decoder.start(sources);
+  // One more than the beam, since one continuation may be the end mark.
+  const count = Math.min((sampling?.topK ?? options.beam) + 1, decoder.vocabularySize);
   for (let open = beams, length = 1; open.length > 0; length++) {
     const latest = Int32Array.from(open.flatMap(({ live }) => live.map(({ id }) => id)));
     const continuations = await decoder.step(latest, count);

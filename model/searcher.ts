@@ -26,11 +26,8 @@ export function runJob(decoder: Decoder, { sources, draws, sampling, maxLength, 
   return search(decoder, sources, { ...options, limitFor, sampling: sampling && { ...sampling, randomFor } });
 }
 
-/** Searches on this thread, in batches that suit libtorch. */
-export function searcherOn(decoder: Decoder): Searcher {
-  return {
-    lanes: 1,
-    batch: { tokens: 8000, rows: 640 },
-    search: (job) => runJob(decoder, job),
-  };
+/** Searches on this thread. A CPU is fastest with batches that stay in its cache, and a card with large ones. */
+export function searcherOn(decoder: Decoder, device: string): Searcher {
+  const batch = device === "cpu" ? { tokens: 4096, rows: 320 } : { tokens: 8192, rows: 2048 };
+  return { lanes: 1, batch, search: (job) => runJob(decoder, job) };
 }

@@ -74,9 +74,9 @@ export class TorchDecoder implements Decoder {
       };
       const latest = uploadIndices(padded(ids, new Int32Array(rows)), device);
       const positions = uploadIndices(new Int32Array(rows).fill(this.#position++), device);
-      const { logits } = this.model.step({ ...this.#caches!, places }, latest, positions);
+      const { states } = this.model.step({ ...this.#caches!, places }, latest, positions);
       this.#slots.occupy(claimed);
-      return aten.logSoftmax(aten.narrow(logits, 0, 0, ids.length), -1, DType.float32);
+      return aten.logSoftmax(aten.narrow(this.model.logits(states), 0, 0, ids.length), -1, DType.float32);
     });
   }
 

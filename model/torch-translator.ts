@@ -22,7 +22,8 @@ export function loadTorchTranslator(models: string | readonly string[], { device
     loadWeights(folders[index]!, weights.master);
     return { weights, decoder: new TorchDecoder(weights, shape) };
   });
-  return translatorOf(descriptions[0]!, searcherOn(ensembleOf(members.map(({ decoder }) => decoder))), () => {
+  const searcher = searcherOn(ensembleOf(members.map(({ decoder }) => decoder)), device);
+  return translatorOf(descriptions[0]!, searcher, () => {
     for (const part of members.flatMap(Object.values)) part.free();
   });
 }

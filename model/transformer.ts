@@ -96,8 +96,8 @@ export class Transformer<Value, Layout> {
     );
   }
 
-  /** Feeds one token to each hypothesis, and returns the next token's logits. See `cachedSelfAttention` for `added`. */
-  step(state: DecoderState<Value>, ids: Value, positions: Value): { logits: Value; added: Cache<Value>[] } {
+  /** Feeds one token to each hypothesis, and returns the decoder's last states. See `cachedSelfAttention` for `added`. */
+  step(state: DecoderState<Value>, ids: Value, positions: Value): { states: Value; added: Cache<Value>[] } {
     const { heads } = this.#shape;
     const added: Cache<Value>[] = [];
     const states = this.#decoder(
@@ -110,7 +110,7 @@ export class Transformer<Value, Layout> {
       },
       (queries, layer) => this.#ops.cachedCrossAttention(queries, state.source[layer]!, state.sourceMask, heads),
     );
-    return { logits: this.logits(states), added };
+    return { states, added };
   }
 
   #encoder({ ids, positions, layout }: Tokens<Value, Layout>): Value {

@@ -62,26 +62,43 @@ export async function translateTexts(
 async function searchInBatches(searcher: Searcher, segments: Segment[], control: TranslationControl): Promise<void> {
   const { lengthPenalty, sampling, maxLength, signal, onProgress } = control;
   const beam = sampling ? 1 : Math.max(control.beam, control.nBest ?? 1);
-  // The longest first, so that the lanes end together.
-  const queue = segments.sort((a, b) => b.ids.length - a.ids.length);
-  let [taken, done] = [0, 0];
+  const batches = batchesOf(segments, beam, searcher.batch).values();
+  let done = 0;
   let failure: { error: unknown } | undefined;
 
   async function work(): Promise<void> {
-    while (taken < queue.length && !failure) {
+    for (const batch of batches) {
+      if (failure) return;
       signal?.throwIfAborted();
-      const size = Math.ceil(Math.min(searcher.batch.tokens / queue[taken]!.ids.length, searcher.batch.rows / beam));
-      const batch = queue.slice(taken, taken + size);
-      taken += batch.length;
       const [sources, draws] = [batch.map(({ ids }) => ids), batch.map(({ draw }) => draw)];
       const results = await searcher.search({ sources, draws, beam, lengthPenalty, sampling, maxLength });
       for (const [index, found] of results.entries()) batch[index]!.found = found;
       done += batch.length;
-      onProgress?.(done / queue.length);
+      onProgress?.(done / segments.length);
       await setImmediate();
     }
   }
   // Every lane is waited for even after a failure, so that the searcher is idle when this returns.
   await Promise.all(Array.from({ length: searcher.lanes }, () => work().catch((error) => (failure ??= { error }))));
   if (failure) throw failure.error;
+}
+
+/** By length, the longest first. They are equally full and even in number, so that lanes end together. */
+function batchesOf(segments: Segment[], beam: number, { tokens, rows }: Searcher["batch"]): Segment[][] {
+  const shareOf = ({ ids }: Segment) => Math.max(ids.length / tokens, beam / rows);
+  const total = segments.reduce((sum, segment) => sum + shareOf(segment), 0);
+  const count = total < 0.25 ? 1 : 2 * Math.ceil(total / 2);
+  const batches: Segment[][] = [];
+  let [before, padded] = [0, Infinity];
+  for (const segment of segments.toSorted((a, b) => b.ids.length - a.ids.length)) {
+    // Attention pads every source to its batch's longest, so a few long ones do not take in many short ones.
+    if (before >= (batches.length * total) / count || padded > 2) {
+      batches.push([]);
+      padded = 0;
+    }
+    batches.at(-1)!.push(segment);
+    before += shareOf(segment);
+    padded += shareOf(batches.at(-1)![0]!);
+  }
+  return batches;
 }

@@ -43,7 +43,8 @@ export async function scoreOnDev(
     const tokens = countTargetTokens(examples);
     const sources = dev.map(({ source }) => source);
     const references = dev.map(({ target }) => [target]);
-    const greedy = await translateTexts(searcherOn(decoder), vocabulary, sources, { beam: 1, lengthPenalty: 1 });
+    const searcher = searcherOn(decoder, model.weights.placement.device);
+    const greedy = await translateTexts(searcher, vocabulary, sources, { beam: 1, lengthPenalty: 1 });
     const translations = greedy.map(([best]) => best!.text);
     return {
       // Capped, since JSON has no infinity.

@@ -24,7 +24,7 @@ export type Dimension = number | string;
 
 const { FLOAT, INT8, INT32, INT64, UINT8 } = TensorProto_DataType;
 
-export const elementTypes = { float32: FLOAT, int8: INT8, int32: INT32, int64: INT64, uint8: UINT8 };
+const elementTypes = { float32: FLOAT, int8: INT8, int32: INT32, int64: INT64, uint8: UINT8 };
 
 type ElementType = keyof typeof elementTypes;
 
@@ -108,13 +108,25 @@ export class OnnxGraph {
     return this.node("Reshape", [x, this.integers(shape)]);
   }
 
+  cast(x: string, type: ElementType): string {
+    return this.node("Cast", [x], { to: elementTypes[type] });
+  }
+
   transpose(x: string, perm: number[]): string {
     return this.node("Transpose", [x], { perm });
   }
 
+  /** What no output needs is left out. */
   toBytes(name: string): Uint8Array {
-    const initializer = [...this.#constants.values()];
-    const graph = { name, node: this.#nodes, initializer, input: this.#inputs, output: this.#outputs };
+    const needed = new Set(this.#outputs.map((output) => output.name));
+    const node = [];
+    for (const candidate of this.#nodes.toReversed()) {
+      if (!candidate.output!.some((value) => needed.has(value))) continue;
+      node.unshift(candidate);
+      for (const value of candidate.input!) needed.add(value);
+    }
+    const initializer = [...this.#constants.values()].filter((constant) => needed.has(constant.name));
+    const graph = { name, node, initializer, input: this.#inputs, output: this.#outputs };
     const opsetImport = OPERATOR_SETS.filter((set) => this.#nodes.some(({ domain = "" }) => domain === set.domain));
     const model = { irVersion: IR_VERSION, producerName: "kunar", opsetImport, graph };
     return toBinary(ModelProtoSchema, create(ModelProtoSchema, model));

@@ -18,25 +18,17 @@ export interface OnnxLayout {
   mask: string;
 }
 
-/** The layer with this weight computes only the outputs that a value of the graph lists. */
-export interface ChosenOutputs {
-  weight: string;
-  outputs: string;
-}
-
 /** The operations as nodes of an ONNX graph, for inference. A grid is [sentences, heads, length, head size]. */
 export class OnnxOperations implements Operations<string, OnnxLayout> {
   readonly #graph: OnnxGraph;
   readonly #weights: FloatWeights;
   readonly #width: number;
-  readonly #chosen?: ChosenOutputs;
-  readonly #rectified = new Set<string>();
+  readonly #beforeRelu = new Map<string, string>();
 
-  constructor(graph: OnnxGraph, weights: FloatWeights, width: number, chosen?: ChosenOutputs) {
+  constructor(graph: OnnxGraph, weights: FloatWeights, width: number) {
     this.#graph = graph;
     this.#weights = weights;
     this.#width = width;
-    this.#chosen = chosen;
   }
 
   embed(table: string, ids: string, positions: string): string {
@@ -47,11 +39,11 @@ export class OnnxOperations implements Operations<string, OnnxLayout> {
   }
 
   linear(x: string, names: LinearWeights, activation?: "relu"): string {
-    const outputs = names.weight === this.#chosen?.weight ? this.#chosen.outputs : undefined;
-    const output = this.#weights.multiply(x, { ...names, outputs, rectified: this.#rectified.has(x) });
+    const bias = names.bias && this.#weights.floats(names.bias);
+    const output = this.#weights.multiply(x, { weight: names.weight, bias, beforeRelu: this.#beforeRelu.get(x) });
     if (!activation) return output;
     const rectified = this.#graph.node("Relu", [output]);
-    this.#rectified.add(rectified);
+    this.#beforeRelu.set(rectified, output);
     return rectified;
   }
 

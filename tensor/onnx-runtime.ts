@@ -1,4 +1,5 @@
 // onnxruntime-node is optional and native, so it is loaded only when a graph is about to run.
+import { readFileSync } from "node:fs";
 import type { InferenceSession } from "onnxruntime-node";
 import { UserError } from "../plan/errors.ts";
 
@@ -16,6 +17,9 @@ export async function loadRuntime(): Promise<Runtime> {
   }
 }
 
+/** Without these instructions, an x64 processor needs slower int8 products, since the fast ones overflow. */
+const hasVnni = () => process.platform === "linux" && /\bavx(512)?_vnni\b/.test(readFileSync("/proc/cpuinfo", "utf8"));
+
 /** On one thread: sentences divide among cores better than a step's small products do. */
 export async function openSession(path: string): Promise<InferenceSession> {
   const { InferenceSession } = await loadRuntime();
@@ -26,8 +30,7 @@ export async function openSession(path: string): Promise<InferenceSession> {
       enableMemPattern: false,
       // Failures arrive as errors, and need not be printed as well.
       logSeverityLevel: 4,
-      // Without it, int8 products overflow on x64 processors that lack VNNI.
-      extra: { session: { x64quantprecision: "1" } },
+      extra: { session: { x64quantprecision: hasVnni() ? "0" : "1" } },
     });
   } catch (cause) {
     throw new UserError(`${path} is damaged or missing. Export the model again. (${(cause as Error).message})`, {

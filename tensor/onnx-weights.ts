@@ -7,16 +7,19 @@ export type StoredWeights = ReadonlyMap<string, StoredTensor>;
 export interface Product {
   /** [outputs, inputs] */
   weight: string;
-  bias?: string;
   /** A value of the graph that lists the outputs to compute. By default all are. */
   outputs?: string;
-  /** No input is below zero. */
-  rectified?: boolean;
+  /** That list is an input, and not a constant. */
+  varies?: boolean;
+  /** A value of the graph, with a number for each output that is computed. */
+  bias?: string;
+  /** If `x` came out of a ReLU, what went into that. */
+  beforeRelu?: string;
 }
 
 export class FloatWeights {
   protected readonly graph: OnnxGraph;
-  protected readonly stored: StoredWeights;
+  readonly stored: StoredWeights;
 
   constructor(graph: OnnxGraph, stored: StoredWeights) {
     this.graph = graph;
@@ -34,8 +37,7 @@ export class FloatWeights {
   }
 
   multiply(x: string, { weight, bias, outputs }: Product): string {
-    const weights = [weight, bias].flatMap((name) => (name === undefined ? [] : this.floats(name, outputs)));
-    return this.graph.node("Gemm", [x, ...weights], { transB: 1 });
+    return this.graph.node("Gemm", [x, this.floats(weight, outputs), ...(bias ? [bias] : [])], { transB: 1 });
   }
 
   protected pick(constant: string, rows?: string): string {
@@ -48,30 +50,37 @@ export class FloatWeights {
  * whole input would be a tenth faster, but a sentence's translation would then depend on the others in its batch.
  */
 export class Int8Weights extends FloatWeights {
+  readonly #matrices = new Map<string, ReturnType<typeof quantizeRows>>();
+
   override embeddings(table: string, ids: string): string {
     const { graph } = this;
     const [rows, scales] = this.#quantized(table, ids);
     return graph.node("DequantizeLinear", [rows, scales], { axis: 0 });
   }
 
-  override multiply(x: string, { weight, bias, outputs, rectified }: Product): string {
+  override multiply(x: string, { weight, bias, outputs, varies, beforeRelu }: Product): string {
     const { graph } = this;
     const [rows, weightScales] = this.#quantized(weight, outputs);
-    const sizes = rectified ? x : graph.node("Abs", [x]);
+    // Rounding to bytes from 0 up does a ReLU's work. On x64 without VNNI, onnxruntime can keep products from
+    // overflowing only if the weights are constant, so the inputs of others take seven bits.
+    const [zero, steps] = beforeRelu ? [0, 255] : varies ? [64, 63] : [128, 127];
+    const sizes = beforeRelu ?? graph.node("Abs", [x]);
     const largest = graph.node("ReduceMax", [sizes, graph.integers([1])], { keepdims: 0 });
-    const scales = graph.node("Mul", [largest, graph.float(rectified ? 1 / 255 : 1 / 127)]);
-    const zero = graph.constant(rectified ? "zero 0" : "zero 128", Uint8Array.of(rectified ? 0 : 128), []);
-    const zeros = graph.node("Expand", [zero, graph.node("Shape", [scales])]);
+    const positive = beforeRelu ? graph.node("Relu", [largest]) : largest;
+    const scales = graph.node("Mul", [positive, graph.float(1 / steps)]);
+    const zeroPoint = graph.constant(`zero ${zero}`, Uint8Array.of(zero), []);
+    const zeroPoints = graph.node("Expand", [zeroPoint, graph.node("Shape", [scales])]);
     // A row of zeros has the scale 0, which makes its products 0 whatever it is rounded to.
-    const bytes = graph.node("QuantizeLinear", [x, scales, zeros], { axis: 0 });
-    const inputs = [bytes, graph.transpose(rows, [1, 0]), graph.reshape(scales, [-1, 1]), weightScales, zero];
+    const bytes = graph.node("QuantizeLinear", [beforeRelu ?? x, scales, zeroPoints], { axis: 0 });
+    const inputs = [bytes, graph.transpose(rows, [1, 0]), graph.reshape(scales, [-1, 1]), weightScales, zeroPoint];
     const product = graph.node("com.microsoft:MatMulIntegerToFloat", inputs);
-    return bias === undefined ? product : graph.node("Add", [product, this.floats(bias, outputs)]);
+    return bias === undefined ? product : graph.node("Add", [product, bias]);
   }
 
   #quantized(name: string, rows?: string): [rows: string, scales: string] {
     const { values, shape } = this.stored.get(name)!;
-    const { bytes, scales } = quantizeRows(values, shape[1]!);
+    if (!this.#matrices.has(name)) this.#matrices.set(name, quantizeRows(values, shape[1]!));
+    const { bytes, scales } = this.#matrices.get(name)!;
     return [
       this.pick(this.graph.constant(name, bytes, shape), rows),
       this.pick(this.graph.constant(`${name} scales`, scales, [scales.length]), rows),
