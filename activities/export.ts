@@ -16,7 +16,8 @@ export interface ExportInputs {
   curve?: string;
 }
 
-const SHORTLIST_PAIRS = 300_000;
+/** Whole parts are read until there are this many pairs. Aligning them takes about a minute. */
+const SHORTLIST_PAIRS = 100_000;
 
 export const exportStep: Step<"export"> = {
   run: ({ input, inputs, output, options }) =>

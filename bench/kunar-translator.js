@@ -11,7 +11,7 @@ const translator =
   engine === "libtorch" ? loadTorchTranslator(model, { device: "cpu" }) : await loadTranslator(model, { threads });
 
 // Enough batches to start every thread.
-await translator.translate(Array(threads).fill(sources.slice(0, 2)).flat(), { beam: 100, maxLength: 2 });
+await translator.translate(Array(threads).fill(sources.slice(0, 4)).flat(), { beam: 100, maxLength: 2 });
 for await (const line of createInterface(process.stdin)) {
   const [started, before] = [performance.now(), process.cpuUsage()];
   const texts = await translator.translate(sources, { beam: JSON.parse(line).beam, maxLength, splitOver: 1024 });

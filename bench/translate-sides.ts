@@ -91,6 +91,7 @@ export async function startSides(
       batchTokens: [1024, 256, 512, 2048],
       threadsEach: [...new Set([1, threads])],
     }),
-    opennmt: peer("OpenNMT-py 3.5.1", "opennmt", { precision: ["int8", "fp32"], batchTokens: [1024, 4096] }),
+    opennmt: peer("OpenNMT-py 3.5.1", "opennmt", { precision: ["fp32"], batchTokens: [2048, 512] }),
+    opennmtInt8: peer("OpenNMT-py with int8 layers", "opennmt", { precision: ["int8"], batchTokens: [2048, 512] }),
   };
 }

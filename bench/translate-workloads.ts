@@ -69,7 +69,7 @@ export async function smallWorkload(context: BenchmarkContext): Promise<Workload
   return { about: `${layers}+${layers}x${width}, ${text}`, model, sources, references, maxLength: 64 };
 }
 
-const BASE = { pieces: 32_000, sentences: 128, length: 40 };
+const BASE = { pieces: 32_000, sentences: 96, length: 40 };
 
 /** Transformer-base with seeded random weights, on sentences of 25 to 60 pieces. */
 export function baseWorkload({ folder, data }: BenchmarkContext): Workload {

@@ -50,7 +50,13 @@ function describeOutput(side: Side, { texts, pieces }: Timing, expected: string[
   }
   const same = texts.filter((text, index) => text === expected[index]).length;
   if (same < texts.length / 4) throw new Error(`${side.name} agrees with libtorch on only ${same} sentences.`);
-  const score = references && corpusScore(bleu(), texts, references.map((reference) => [reference]));
+  const score =
+    references &&
+    corpusScore(
+      bleu(),
+      texts,
+      references.map((reference) => [reference]),
+    );
   return `${same} of ${texts.length} as libtorch's${score === undefined ? "" : `, BLEU ${score.toFixed(2)}`}`;
 }
 
@@ -69,10 +75,13 @@ async function race(workload: Workload, python: string, { folder, report }: Benc
           if (timings[0]!.seconds < SLOW_SECONDS) timings.push(await side.translate(settings));
         }
       }
-      const rateOf = (side: Side) => workload.sources.length / median(trials.get(side)!.timings.map(({ seconds }) => seconds));
+      const rateOf = (side: Side) =>
+        workload.sources.length / median(trials.get(side)!.timings.map(({ seconds }) => seconds));
       for (const [side, { settings, timings }] of trials) {
         const output = describeOutput(side, timings[0]!, trials.get(sides.libtorch)!.timings[0]!.texts, workload);
-        const times = timings.map((each) => `${each.seconds.toFixed(2)} (${each.processorSeconds.toFixed(2)})`).join(", ");
+        const times = timings
+          .map((each) => `${each.seconds.toFixed(2)} (${each.processorSeconds.toFixed(2)})`)
+          .join(", ");
         report(`${workload.about}, ${side.name} ${JSON.stringify(settings)}: ${times} s (CPU); ${output}`);
       }
       for (const [engine, other] of RACES) {

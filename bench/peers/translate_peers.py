@@ -118,19 +118,21 @@ def opennmt_weights():
     return state
 
 
+def parse(add_options, arguments):
+    from onmt.utils.parse import ArgumentParser
+
+    parser = ArgumentParser()
+    add_options(parser)
+    return parser.parse_args(arguments.split())
+
+
 @cache
-def open_opennmt(beam, precision, batchTokens):
+def build_opennmt(precision):
     import onmt.opts
     import pyonmttok
     import torch
     from onmt.model_builder import build_base_model
-    from onmt.translate import GNMTGlobalScorer, Translator
     from onmt.utils.parse import ArgumentParser
-
-    def parse(add_options, arguments):
-        parser = ArgumentParser()
-        add_options(parser)
-        return parser.parse_args(arguments.split())
 
     model_options = parse(
         onmt.opts.train_opts,
@@ -146,9 +148,18 @@ def open_opennmt(beam, precision, batchTokens):
     state = opennmt_weights()
     for name, parameter in model.named_parameters():
         parameter.data = torch.tensor(state[name], dtype=torch.float32)
+    # What its option `-precision int8` is meant to do. In 3.5.1 that option changes nothing.
     if precision == "int8":
         torch.quantization.quantize_dynamic(model, dtype=torch.qint8, inplace=True)
+    return model, vocabs, model_options
 
+
+def open_opennmt(beam, precision, batchTokens):
+    import onmt.opts
+    import torch
+    from onmt.translate import GNMTGlobalScorer, Translator
+
+    model, vocabs, model_options = build_opennmt(precision)
     greedy = "-random_sampling_topk 1" if beam == 1 else ""
     options = parse(
         onmt.opts.translate_opts,
