@@ -6,6 +6,7 @@ import { namesIn, readUnflushedJson } from "./disk.ts";
 import { holderOf } from "./leases.ts";
 import { Needs } from "./needs.ts";
 import { type ProcessId, stateOf } from "./processes.ts";
+import { removalMark } from "./removal.ts";
 import { readLog } from "./run-log.ts";
 import { currentState, eventsSinceLastStart } from "./run-state.ts";
 import { listRuns, type Run } from "./runs.ts";
@@ -48,6 +49,7 @@ export function findGarbage(store: Store, dropped: Run[] = []): Garbage[] {
   // A worker with other code may work under keys that this code would not give.
   const isIdle = ({ name, path }: { name: string; path: string }) =>
     changedAt(path) < busySince - clockSlackMs && !holderOf(store, name);
+  const mayBeUnplaced = ({ path }: { path: string }) => changedAt(path) >= needs.unplacedCheckpointsSince - clockSlackMs;
   const as = (kind: GarbageKind, only?: Sacrifice) => (item: { path: string }) => ({ kind, path: item.path, only });
 
   const isUnused = ({ name }: { name: string }) => {
@@ -59,12 +61,12 @@ export function findGarbage(store: Store, dropped: Run[] = []): Garbage[] {
     if (!isIdle(group)) return [];
     const ends = needs.trainingEnds.get(group.name);
     const isOpen = needs.unfinished.has(group.name);
-    if (!isOpen && changedAt(group.path) >= needs.unplacedCheckpointsSince - clockSlackMs) return [];
+    if (!isOpen && mayBeUnplaced(group)) return [];
     if (!isOpen && !ends) return [as("checkpoints")(group)];
     return namesIn(group.path).flatMap((attempt) =>
       namesIn(join(group.path, attempt)).flatMap((name) => {
         const item = { path: join(group.path, attempt, name) };
-        if (name.endsWith(".draft")) return [as("checkpoints")(item)];
+        if (name.endsWith(".draft") || name.endsWith(removalMark)) return [as("checkpoints")(item)];
         // Each holds the best weights so far. A finished training's best are its artifact.
         if (isOpen) return [];
         return [as("checkpoints", ends!.has(Number(name.split("-")[1])) ? "checkpoints" : undefined)(item)];
@@ -81,9 +83,14 @@ export function findGarbage(store: Store, dropped: Run[] = []): Garbage[] {
   }
 
   return [
+    ...areas.flatMap((area) =>
+      namesIn(store.path(area))
+        .filter((name) => name.endsWith(removalMark))
+        .map((name) => as(area)({ path: store.path(area, name) })),
+    ),
     ...remainsOfRuns(store, dropped).map(as("runs")),
     ...files!.filter(({ name }) => !needs.files.has(name)).map(as("files")),
-    ...shards!.filter((item) => !needs.unfinished.has(item.name) && isIdle(item)).map(as("shards")),
+    ...shards!.filter((item) => !needs.unfinished.has(item.name) && isIdle(item) && !mayBeUnplaced(item)).map(as("shards")),
     ...abandonedWork(store, busySince === Infinity).map(as("temporary")),
     ...checkpoints!.flatMap(inGroup),
     ...downloads!.flatMap(inDownloads),

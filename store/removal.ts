@@ -1,9 +1,9 @@
 // Removing parts of the store, and saying beforehand how much room that makes.
-import { existsSync, lstatSync, renameSync, statfsSync } from "node:fs";
+import { existsSync, lstatSync, renameSync, rmSync, statfsSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { namesIn, unlessMissing } from "./disk.ts";
+import { hasCode, namesIn, unlessMissing } from "./disk.ts";
 import type { Store } from "./store.ts";
-import { withTemporaryFolder } from "./temporary.ts";
 import { withUpkeepLease } from "./upkeep-lease.ts";
 
 /** The bytes that removing each path frees, once those before it have gone: a file stays while it has any link. */
@@ -21,24 +21,38 @@ export function bytesFreedBy(paths: string[]): number[] {
   return paths.map(freedBy);
 }
 
+/** Ends the name of whatever is being removed. If a crash leaves it there, it is garbage. */
+export const removalMark = ".removing";
+
 /**
  * `choose` runs while no run can be submitted. What it names then vanishes whole, by a rename, so a crash leaves no
  * half artifact and slow deletions hold nobody up.
  */
-export function removeFromStore<Item extends { path: string }>(
-  store: Store,
-  choose: () => Item[],
-): Promise<(Item & { bytes: number })[]> {
-  return withTemporaryFolder(store, async (bin) => {
-    const binned = (index: number) => join(bin, String(index));
-    const items = await withUpkeepLease(store, async () => {
-      const chosen = choose();
-      for (const [index, { path }] of chosen.entries()) unlessMissing(() => renameSync(path, binned(index)));
-      return chosen;
-    });
-    const bytes = bytesFreedBy(items.map((_, index) => binned(index)));
-    return items.map((item, index) => ({ ...item, bytes: bytes[index]! }));
-  });
+export async function removeFromStore<Item extends { path: string }>(store: Store, choose: () => Item[]) {
+  const marked = (path: string) => `${path}.${process.pid}${removalMark}`;
+  let items: Item[] | undefined;
+  const deleted = new Map<Item, number>();
+  async function setAside(): Promise<void> {
+    items = choose();
+    for (const item of items) {
+      try {
+        unlessMissing(() => renameSync(item.path, marked(item.path)));
+      } catch (error) {
+        // Even a longer name can need room.
+        if (!hasCode(error, "ENOSPC", "EDQUOT")) throw error;
+        deleted.set(item, bytesFreedBy([item.path])[0]!);
+        rmSync(item.path, { recursive: true, force: true });
+      }
+    }
+  }
+  // With no room for a lease, there is none for a submission either.
+  await withUpkeepLease(store, setAside).catch((error) =>
+    !items && hasCode(error, "ENOSPC", "EDQUOT") ? setAside() : Promise.reject(error),
+  );
+  const paths = items!.map(({ path }) => marked(path));
+  const bytes = bytesFreedBy(paths);
+  for (const path of paths) await rm(path, { recursive: true, force: true });
+  return items!.map((item, index) => ({ ...item, bytes: deleted.get(item) ?? bytes[index]! }));
 }
 
 /** On the disk that has, or will have, this folder. */
