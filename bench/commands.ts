@@ -13,16 +13,18 @@ import type { StepState } from "../store/run-state.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
 import { writeProject } from "./commands-project.ts";
 
-const { pairs } = new Command("npx jiti bench/commands.ts")
+const { pairs, mlflow } = new Command("npx jiti bench/commands.ts")
   .option("--pairs <count>", "the smaller input, a multiple of 20", Number, 20_000)
+  .option("--mlflow <address>", "a server to time `track` with; it gets two runs")
   .parse()
-  .opts<{ pairs: number }>();
+  .opts<{ pairs: number; mlflow?: string }>();
 
 type Times = Map<string, number>;
 
 /** `until` ends a server once it has said that. */
 async function kunar(folder: string, line: string, { input = "", until }: { input?: string; until?: RegExp } = {}) {
   const env = { ...process.env, KUNAR_HOME: "", KUNAR_OPUS_API: "", KUNAR_LLM_KEY: "", MLFLOW_TRACKING_URI: "" };
+  if (line === "track") env.MLFLOW_TRACKING_URI = mlflow!;
   const started = performance.now();
   const child = spawn(process.execPath, [join(packageRoot, "bin", "kunar.js"), ...line.split(" ")], {
     cwd: folder,
@@ -67,6 +69,7 @@ async function timeCommands(folder: string, known: string[]): Promise<Times> {
   for (const command of ["status", "runs", "history", "logs", "report", "doctor", "gc"]) await time(command);
   await time("inspect, a step", "all-1/filter-main");
   await time("ui", "", listening);
+  if (mlflow) await time("track");
   await time("score", "crawl.en --ref crawl.en");
   await time("translate", "all-1/child", test);
   await time("export", "all-1/child exported");
@@ -81,6 +84,12 @@ async function timeCommands(folder: string, known: string[]): Promise<Times> {
   await time("resume, detached", "--detach");
   await untilTraining(folder);
   await time("cancel");
+  const { worker } = JSON.parse((await kunar(folder, "resume --detach --json")).stdout);
+  await untilTraining(folder);
+  await time("finish", "parent");
+  // It serves another store, in which there is nothing to do.
+  const joining = await kunar(join(folder, "new"), `worker --address ${worker.address}`, { until: /Queues/ });
+  times.set("worker", joining.seconds);
   await time("stop");
   return times;
 }

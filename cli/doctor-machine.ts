@@ -13,8 +13,8 @@ import { runProgram } from "../toolchain/programs.ts";
 import { temporalProgram } from "../toolchain/temporal.ts";
 import { withClient } from "../workers/client.ts";
 import type { Settings } from "../workers/config.ts";
-import { readyWorker } from "../workers/worker-record.ts";
 import type { Check } from "./doctor.ts";
+import { knownServer } from "./known-server.ts";
 import { loadSettings } from "./user-modules.ts";
 
 type Finding = string | Omit<Check, "name">;
@@ -42,12 +42,12 @@ export async function checkMachine(store: Store): Promise<Check[]> {
   let settings = loaded;
   const device = await check("device", async () => {
     settings = await loadSettings();
-    return `${settings.device} in ${fastestPrecision(settings.device)}, and ${countOf(settings.cores, "core")}`;
+    return `${settings.devices.join(", ")} in ${fastestPrecision(settings.device)}, and ${countOf(settings.cores, "core")}`;
   });
   return [
     config,
     device,
-    await check("libtorch", () => tryLibtorch(settings)),
+    ...(settings.queues.includes("models") ? [await check("libtorch", () => tryLibtorch(settings))] : []),
     await check("DuckDB", tryDuckDb, "Install Kunar again on this machine, with its optional dependencies."),
     ...(settings.address === undefined ? [await check("Temporal", () => tryTemporal(settings))] : []),
     await check("server", () => tryServer(store, settings)),
@@ -56,13 +56,13 @@ export async function checkMachine(store: Store): Promise<Check[]> {
 }
 
 async function tryLibtorch(settings: Settings): Promise<string> {
-  const { device, pytorch } = settings;
+  const { device, devices, pytorch } = settings;
   const environment = await torchEnvironment({ device, threads: 1, pytorch });
   const script = fileURLToPath(new URL("doctor-main.js", import.meta.url));
   const parts = `${dirname(environment.KUNAR_BRIDGE!)}${pytorch ? "" : ` and libtorch-* beside it`}`;
-  const failure = `It cannot compute on ${device}. Check any card's driver, or delete ${parts} for a fresh installation.`;
-  await runProgram(process.execPath, [script, device], failure, environment);
-  return `computes on ${device}`;
+  const failure = `It cannot compute on ${devices.join(", ")}. Check any card's driver, or delete ${parts} for a fresh installation.`;
+  await runProgram(process.execPath, [script, ...devices], failure, environment);
+  return `computes on ${devices.join(", ")}`;
 }
 
 async function tryDuckDb(): Promise<string> {
@@ -79,7 +79,7 @@ async function tryTemporal({ temporal }: Settings): Promise<string> {
 }
 
 async function tryServer(store: Store, settings: Settings): Promise<string> {
-  const cluster = settings.address === undefined ? readyWorker(store) : { ...settings, address: settings.address };
+  const cluster = knownServer(store, settings);
   if (!cluster) return "none is running; a run starts its own";
   const { address, namespace } = cluster;
   await withClient(cluster, ({ workflowService }) =>

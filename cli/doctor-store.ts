@@ -16,7 +16,7 @@ const [littleRoom, noRoom] = [5e9, 2e8];
 
 export function checkDisk(store: Store): Check {
   const free = freeBytes(store.home);
-  const text = `${formatBytes(free)} free for ${store.home}`;
+  const text = `${free === Infinity ? "an unknown amount" : formatBytes(free)} free for ${store.home}`;
   if (free >= littleRoom) return { name: "disk", status: "ok", text };
   const remedy = "See what kunar gc would free, or set KUNAR_HOME to a larger disk.";
   return { name: "disk", status: free < noRoom ? "problem" : "note", text, remedy };

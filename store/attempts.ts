@@ -80,7 +80,7 @@ export function attemptsIn(events: LoggedEvent[], present: Present): Attempt[] {
       traces.push(next);
       latest.set(slot(step, shard), next);
       open.add(next);
-    } else if (!trace) continue;
+    } else if (!trace || (event.type === "step-event" && event.event === "handover")) continue;
     else if (event.type === "attempt-failed") {
       if (open.has(trace)) Object.assign(trace, { cause: event.cause, message: event.message });
       close(trace, event.cause === "stopped" ? "stopped" : "failed", time);

@@ -49,7 +49,8 @@ export function findGarbage(store: Store, dropped: Run[] = []): Garbage[] {
   // A worker with other code may work under keys that this code would not give.
   const isIdle = ({ name, path }: { name: string; path: string }) =>
     changedAt(path) < busySince - clockSlackMs && !holderOf(store, name);
-  const mayBeUnplaced = ({ path }: { path: string }) => changedAt(path) >= needs.unplacedCheckpointsSince - clockSlackMs;
+  const mayBeUnplaced = ({ path }: { path: string }) =>
+    changedAt(path) >= needs.unplacedCheckpointsSince - clockSlackMs;
   const as = (kind: GarbageKind, only?: Sacrifice) => (item: { path: string }) => ({ kind, path: item.path, only });
 
   const isUnused = ({ name }: { name: string }) => {
@@ -90,7 +91,9 @@ export function findGarbage(store: Store, dropped: Run[] = []): Garbage[] {
     ),
     ...remainsOfRuns(store, dropped).map(as("runs")),
     ...files!.filter(({ name }) => !needs.files.has(name)).map(as("files")),
-    ...shards!.filter((item) => !needs.unfinished.has(item.name) && isIdle(item) && !mayBeUnplaced(item)).map(as("shards")),
+    ...shards!
+      .filter((item) => !needs.unfinished.has(item.name) && isIdle(item) && !mayBeUnplaced(item))
+      .map(as("shards")),
     ...abandonedWork(store, busySince === Infinity).map(as("temporary")),
     ...checkpoints!.flatMap(inGroup),
     ...downloads!.flatMap(inDownloads),

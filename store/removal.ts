@@ -58,6 +58,6 @@ export async function removeFromStore<Item extends { path: string }>(store: Stor
 /** On the disk that has, or will have, this folder. */
 export function freeBytes(folder: string): number {
   if (!existsSync(folder)) return freeBytes(dirname(folder));
-  const { bavail, bsize } = statfsSync(folder);
-  return bavail * bsize;
+  const { bavail, bsize, blocks } = statfsSync(folder);
+  return blocks === 0 ? Infinity : bavail * bsize;
 }

@@ -47,7 +47,7 @@ test("every command that uses a store refuses one of a newer format, and leaves 
   const project = releasedProject();
   project.write({ ".kunar/store.json": '{"format":999,"id":"later"}' });
   const before = snapshotOf(project.home);
-  // `track` would stop sooner for want of a server.
+  // `track` and `worker` would stop sooner for want of a server.
   const server = await OpusServer.forThisTest();
   vi.stubEnv("MLFLOW_TRACKING_URI", server.origin);
   onTestFinished(() => void vi.unstubAllEnvs());
@@ -56,7 +56,7 @@ test("every command that uses a store refuses one of a newer format, and leaves 
   const storeless = ["init", "read", "score", "help"];
   const commands = [...help.matchAll(/^ {2}(\w+)((?: [[<]\S+)*)/gm)].filter(([, name]) => !storeless.includes(name));
   expect(commands.length).toBeGreaterThan(12);
-  const extras = { gc: ["--yes"], doctor: ["--repair"] };
+  const extras = { gc: ["--yes"], doctor: ["--repair"], worker: ["--address", new URL(server.origin).host] };
   for (const [, name, usage] of commands) {
     const args = [...usage.matchAll(/<(.*?)>/g)].map(([, what]) =>
       what === "file" ? "numbers.ts" : "numbers-1/model",

@@ -1,9 +1,11 @@
 import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { emptyNetwork, hasNamespaces, useSmallDisk } from "../support/namespaces.ts";
 import { OpusServer } from "../support/opus-server.ts";
 import { computedSteps, configFile, Project, stepOf } from "../support/project.ts";
 import { releasedProject, snapshotOf } from "../support/released-store.ts";
+import { writeFiles } from "../support/stores.ts";
 
 // It would override the local server's address.
 vi.stubEnv("KUNAR_OPUS_API", "");
@@ -73,7 +75,22 @@ test("gc removes only when told to, frees what it said, and leaves the other run
   expect((await project.json("prepare", "numbers.ts", "--set", "seed=2")).run).toBe("numbers-3");
 });
 
-test("after prepare, a run needs nothing from OPUS", async () => {
+test("gc works on a full disk", async () => {
+  const project = Project.forThisTest({});
+  const canFill = hasNamespaces();
+  const removeDisk = canFill ? await useSmallDisk(project, 1) : () => {};
+  const unused = `files/${"a".repeat(64)}`;
+  writeFiles(project.home, { "store.json": '{"format":1,"id":"full"}' });
+  const fill = () => writeFiles(project.home, { [unused]: "x".repeat(2_000_000) });
+  if (canFill) expect(fill).toThrow("ENOSPC");
+  else fill();
+  expect((await project.json("gc", "--yes")).bytes).toBeGreaterThan(900_000);
+  expect(readdirSync(join(project.home, "files"))).toEqual([]);
+  project.prefix = [];
+  removeDisk();
+});
+
+test("after prepare, a run needs no network", async () => {
   const server = await OpusServer.forThisTest();
   server.publish("Books", "v1", { hi: ["एक", "दो"], en: ["one", "two"] });
   const talks = server.publish("TED2020", "v1", { hi: ["चार"], en: ["four"] });
@@ -89,6 +106,15 @@ test("after prepare, a run needs nothing from OPUS", async () => {
   const prepared = await project.json("prepare", "crawl.ts", "--device", "cuda");
   expect(prepared).toMatchObject({ device: "cuda:0", archives: [{ corpus: "Books" }, { corpus: "TED2020" }] });
   server.close();
+  if (hasNamespaces()) {
+    const network = await emptyNetwork();
+    const usual = project.prefix;
+    project.prefix = network.prefix;
+    onTestFinished(() => {
+      project.prefix = usual;
+      network.end();
+    });
+  }
 
   expect((await project.json("status")).status).toBe("prepared");
   expect((await project.json("gc", "--downloads", "--yes")).items).toEqual([]);
