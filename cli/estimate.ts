@@ -14,14 +14,14 @@ import type { Store } from "../store/store.ts";
 import { hasFastBfloat16 } from "../toolchain/device.ts";
 import { formatBytes } from "./format.ts";
 
-type Place = { device: string; cores: number };
+type Place = { device: string; cores: number; queues?: string[] };
 
 export type Estimate = ReturnType<typeof estimatePlan>;
 
 const bytesPerPair = 180;
 const tooLongSeconds = 48 * 3600;
 
-export function estimatePlan(store: Store, pinned: PinnedPlan, { device, cores }: Place) {
+export function estimatePlan(store: Store, pinned: PinnedPlan, { device, cores, queues = ["models"] }: Place) {
   const { plan } = pinned;
   const card = device !== "cpu";
   const costs = estimateCosts(plan, { card, cores, bfloat16: hasFastBfloat16("cpu") }, factsOf(store, pinned));
@@ -40,7 +40,8 @@ export function estimatePlan(store: Store, pinned: PinnedPlan, { device, cores }
 
   const warnings: string[] = [];
   const trainings = toRun.filter(({ kind }) => kind === "train");
-  if (!card && sum(trainings, 1) > tooLongSeconds) {
+  // Without that queue, other machines do the training.
+  if (!card && queues.includes("models") && sum(trainings, 1) > tooLongSeconds) {
     warnings.push(
       `On this CPU, training may take ${roughRange([sum(trainings, 0), sum(trainings, 1)])}. ` +
         'Use a machine with an NVIDIA card, a smaller model or a lower "maxSteps".',
