@@ -74,9 +74,12 @@ export function estimateCosts(plan: Plan, machine: Machine, facts: Facts): Map<s
     return sumOf(step.inputs.corpus ?? step.inputs.corpora);
   }
 
-  function settingsOf(step: PlanStep<"train">) {
-    const pairs = rowsOf(step.inputs.tokens![0]!);
-    return { ...sizedDefaults(pairs, sourceOf(step, "model") !== undefined), ...step.options };
+  const settings = new Map<string, ReturnType<typeof sizedDefaults>>();
+  function settingsOf({ name, inputs, options }: PlanStep<"train">) {
+    if (!settings.has(name)) {
+      settings.set(name, { ...sizedDefaults(rowsOf(inputs.tokens![0]!), Boolean(inputs.model?.length)), ...options });
+    }
+    return settings.get(name)!;
   }
 
   /** The weights that take part in the products for each token. */
