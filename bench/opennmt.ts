@@ -26,8 +26,8 @@ export interface ModelSettings {
   batchTokens: number;
 }
 
-/** Trains on FOLDER/pieces.source and pieces.target, with the pieces listed in FOLDER/pieces.vocabulary. */
-export async function trainOpenNmt(python: string, folder: string, model: ModelSettings, more: object) {
+/** Returns Python's arguments for that training. */
+export function configureOpenNmt(folder: string, model: ModelSettings, more: object): string[] {
   const options = {
     data: { corpus: { path_src: "pieces.source", path_tgt: "pieces.target" } },
     src_vocab: "pieces.vocabulary",
@@ -64,8 +64,16 @@ export async function trainOpenNmt(python: string, folder: string, model: ModelS
     ...more,
   };
   writeFileSync(join(folder, "opennmt.yaml"), JSON.stringify(options));
-  // It gets the threads and the allocator settings that Kunar gives itself.
+  return ["-m", "onmt.bin.train", "-config", "opennmt.yaml"];
+}
+
+/** A peer on PyTorch gets the threads and the allocator settings that Kunar gives itself. */
+export async function tunedVariables(): Promise<Record<string, string>> {
   const tuned = await torchEnvironment({ device: "cpu", threads: availableParallelism() });
-  const variables = Object.entries(tuned).filter(([name]) => /^(OMP|MKL|MALLOC|GLIBC)_/.test(name));
-  return run(python, ["-m", "onmt.bin.train", "-config", "opennmt.yaml"], folder, Object.fromEntries(variables));
+  return Object.fromEntries(Object.entries(tuned).filter(([name]) => /^(OMP|MKL|MALLOC|GLIBC)_/.test(name)));
+}
+
+/** Trains on FOLDER/pieces.source and pieces.target, with the pieces listed in FOLDER/pieces.vocabulary. */
+export async function trainOpenNmt(python: string, folder: string, model: ModelSettings, more: object) {
+  return run(python, configureOpenNmt(folder, model, more), folder, await tunedVariables());
 }

@@ -10,9 +10,9 @@ export class ProcessWatch {
   /** The resident memory of all together. Pages that they share count once for each. */
   peakBytes = 0;
   readonly #seconds = new Map<number, number>();
-  readonly #store: Store;
+  readonly #store?: Store;
 
-  constructor(store: Store) {
+  constructor(store?: Store) {
     this.#store = store;
   }
 
@@ -33,7 +33,7 @@ export class ProcessWatch {
         bytes: 1024 * +kilobytes!,
         time: time!,
       }));
-    const ids = new Set([command, readyWorker(this.#store)?.process.pid]);
+    const ids = new Set([command, this.#store && readyWorker(this.#store)?.process.pid]);
     for (const id of ids) for (const { pid, parent } of all) if (parent === id) ids.add(pid);
     const ours = all.filter(({ pid }) => ids.has(pid));
     for (const { pid, time } of ours) this.#seconds.set(pid, secondsOf(time));

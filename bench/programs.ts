@@ -8,6 +8,7 @@ import { installOnce, type Report } from "../toolchain/cache.ts";
 import { installPackages } from "../toolchain/conda.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
 import { runProgram } from "../toolchain/programs.ts";
+import { ProcessWatch } from "./process-watch.ts";
 
 export interface Peer {
   name: string;
@@ -35,8 +36,11 @@ export const peerFile = (name: string) => join(packageRoot, "bench", "peers", na
 export async function run(program: string, args: string[], cwd: string, variables: Record<string, string> = {}) {
   const started = performance.now();
   const env = { ...process.env, ...variables };
-  const output = await promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 30 });
-  return { ...output, seconds: (performance.now() - started) / 1000 };
+  const running = promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 30 });
+  const watch = new ProcessWatch();
+  const looking = setInterval(() => watch.look(running.child.pid!), 2000);
+  const output = await running.finally(() => clearInterval(looking));
+  return { ...output, seconds: (performance.now() - started) / 1000, peakBytes: watch.peakBytes };
 }
 
 /** Runs the real command, with its store in `store`. */

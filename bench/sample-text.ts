@@ -52,13 +52,11 @@ function generate(language: Language, count: number, random: Random): string[] {
 export function sampleText(language: Language, count: number, data?: string): string[] {
   const random = seededRandom(1);
   if (!data) return generate(language, count, random);
-  const lines = LANGUAGES[language].files.flatMap((file) =>
-    gunzipSync(readFileSync(join(data, file)))
-      .toString()
-      .split("\n"),
-  );
+  const lines = LANGUAGES[language].files.flatMap((file) => readGzipLines(join(data, file)));
   return shuffle(lines.filter(Boolean), random).slice(0, count);
 }
+
+export const readGzipLines = (path: string) => gunzipSync(readFileSync(path)).toString().trimEnd().split("\n");
 
 export function writeLines(path: string, lines: readonly string[]): void {
   writeFileSync(path, `${lines.join("\n")}\n`);

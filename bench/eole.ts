@@ -1,0 +1,67 @@
+// eole, OpenNMT-py's successor. Unlike Sockeye and JoeyNMT, it trains in bf16 on a CPU.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Report } from "../toolchain/cache.ts";
+import { type ModelSettings, tunedVariables } from "./opennmt.ts";
+import { installPeer, run } from "./programs.ts";
+
+export function installEole(report: Report): Promise<string> {
+  const needs =
+    "configargparse fastapi uvicorn aiohttp huggingface_hub protobuf pyonmttok pyyaml pillow pydantic regex requests " +
+    "rich sacrebleu safetensors sentencepiece six tokenizers tqdm jinja2 packaging";
+  const pip = [["--no-deps", "eole==0.6.4", "torch-optimi"], needs.split(" ")];
+  return installPeer({ name: "eole", conda: ["pytorch-cpu=2.13", "numpy>=2"], pip }, report);
+}
+
+/** Takes the same files as `trainOpenNmt`. */
+export async function trainEole(
+  python: string,
+  folder: string,
+  model: ModelSettings,
+  updates: number,
+  reportEvery: number,
+  more: object = {},
+) {
+  const options = {
+    data: { corpus: { path_src: "pieces.source", path_tgt: "pieces.target" } },
+    src_vocab: "pieces.vocabulary",
+    share_vocab: true,
+    seed: 1,
+    report_every: reportEvery,
+    model: {
+      architecture: "transformer",
+      layers: model.layers,
+      hidden_size: model.width,
+      heads: model.heads,
+      transformer_ff: model.feedForward,
+      share_embeddings: true,
+      share_decoder_embeddings: true,
+      embeddings: { word_vec_size: model.width, position_encoding_type: "SinusoidalInterleaved" },
+    },
+    training: {
+      model_path: "eole",
+      train_steps: updates,
+      compute_dtype: "bf16",
+      // Pure bf16, which is faster here than autocast.
+      use_amp: false,
+      log_attention_entropy: false,
+      dropout: [model.dropout],
+      attention_dropout: [0],
+      label_smoothing: model.labelSmoothing,
+      param_init_method: "xavier_uniform",
+      batch_type: "tokens",
+      batch_size: model.batchTokens,
+      normalization: "tokens",
+      bucket_size: 32_768,
+      num_workers: 0,
+      optim: "adam",
+      decay_method: "noam",
+      learning_rate: 1,
+      warmup_steps: 400,
+      max_grad_norm: 0,
+      ...more,
+    },
+  };
+  writeFileSync(join(folder, "eole.yaml"), JSON.stringify(options));
+  return run(python, ["-m", "eole.bin.main", "train", "-config", "eole.yaml"], folder, await tunedVariables());
+}
