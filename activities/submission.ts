@@ -15,6 +15,7 @@ import { filesIn, hasCode } from "../store/disk.ts";
 import { type FoundFile, hashUserFile, keepFile, keepMadeFile, type MadeFile, madeFile } from "../store/files.ts";
 import { findOrCreateRun, type Run, readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import { withUpkeepLease } from "../store/upkeep-lease.ts";
 import { earlierSplitFiles } from "./earlier-split.ts";
 import { checkLoadedModels } from "./loaded-models.ts";
 import { pinOpus } from "./opus-pins.ts";
@@ -62,8 +63,10 @@ export async function submitPlan(store: Store, { plan, files, unpinned }: Pinned
   const [problem] = unpinned.values();
   if (problem) throw new UserError(problem);
   store.create();
-  for (const file of files) await ("text" in file ? keepMadeFile(store, file) : keepFile(store, file));
-  return findOrCreateRun(store, plan);
+  return withUpkeepLease(store, async () => {
+    for (const file of files) await ("text" in file ? keepMadeFile(store, file) : keepFile(store, file));
+    return findOrCreateRun(store, plan);
+  });
 }
 
 /**

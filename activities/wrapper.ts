@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import type { Plan, PlanStep } from "../plan/plan.ts";
 import { findArtifact } from "../store/artifacts.ts";
 import { readEnding } from "../store/endings.ts";
+import { settleProgress } from "../store/last-progress.ts";
 import { holderOf, type Lease, withLease } from "../store/leases.ts";
 import { isSameProcess, thisProcess } from "../store/processes.ts";
 import { clearProgress, writeProgress } from "../store/progress.ts";
@@ -159,7 +160,7 @@ async function compute(resources: Resources, attempt: Attempt, lease: Lease, sig
   const stop = AbortSignal.any([signal, lease.lost, ending.signal]);
 
   const outcome = await withComputeProcess({ kind, lanes }, stop, ({ pid, device, threads, perform }) => {
-    if (shards === undefined) clearProgress(store, run, step);
+    if (shards === undefined) settleProgress(store, run, step);
     appendToLog(store, run, { type: "attempt-started", step, shard, worker: thisProcess(), pid, device, threads });
     if (endedByHand) {
       const message = `ended by hand at update ${endedByHand.update}`;

@@ -6,6 +6,7 @@ import { findRun, markLatest, type Run, readPlan } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
 import type { Settings } from "../workers/config.ts";
 import { startRun, stopWorkers } from "../workers/control.ts";
+import { estimatePlan } from "./estimate.ts";
 import { followRun } from "./follow.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
 import { comparisonBlocks, failuresOf, headline, paragraphs, reportOn } from "./run-report.ts";
@@ -22,7 +23,7 @@ export async function runCommand(file: string, options: RunOptions): Promise<voi
   const store = new Store();
   const settings = await loadSettings();
   const pinned = await pinPlan(store, await loadPlan(file, options.set), settings);
-  for (const note of pinned.notes) report(note);
+  for (const note of [...pinned.notes, ...estimatePlan(store, pinned, settings).warnings]) report(note);
   const run = await submitPlan(store, pinned);
   await drive(store, run, settings, options);
 }

@@ -1,7 +1,7 @@
 // Removing parts of the store, and saying beforehand how much room that makes.
-import { existsSync, lstatSync, renameSync, rmSync, statfsSync } from "node:fs";
+import { lstatSync, renameSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { hasCode, namesIn, unlessMissing } from "./disk.ts";
 import type { Store } from "./store.ts";
 import { withUpkeepLease } from "./upkeep-lease.ts";
@@ -53,11 +53,4 @@ export async function removeFromStore<Item extends { path: string }>(store: Stor
   const bytes = bytesFreedBy(paths);
   for (const path of paths) await rm(path, { recursive: true, force: true });
   return items!.map((item, index) => ({ ...item, bytes: deleted.get(item) ?? bytes[index]! }));
-}
-
-/** On the disk that has, or will have, this folder. */
-export function freeBytes(folder: string): number {
-  if (!existsSync(folder)) return freeBytes(dirname(folder));
-  const { bavail, bsize, blocks } = statfsSync(folder);
-  return blocks === 0 ? Infinity : bavail * bsize;
 }

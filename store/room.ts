@@ -1,6 +1,6 @@
 // A full disk: telling it from other failures, keeping enough room to say so, and waiting for more.
 import { existsSync, rmSync, statfsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "./disk.ts";
 import type { Store } from "./store.ts";
@@ -23,7 +23,9 @@ export function unlessDiskIsFull(write: () => void): void {
   }
 }
 
-function freeBytes(folder: string): number {
+/** On the disk that has, or will have, this folder. */
+export function freeBytes(folder: string): number {
+  if (!existsSync(folder)) return freeBytes(dirname(folder));
   const { bavail, bsize, blocks } = statfsSync(folder);
   // Some file systems do not count.
   return blocks === 0 ? Infinity : bavail * bsize;

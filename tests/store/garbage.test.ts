@@ -2,6 +2,7 @@ import { existsSync, linkSync, mkdirSync, statSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { submitPlan } from "../../activities/submission.ts";
 import { stepKinds } from "../../plan/kinds.ts";
 import { publishArtifact } from "../../store/artifacts.ts";
 import { digestOf } from "../../store/digest.ts";
@@ -14,7 +15,6 @@ import { bytesFreedBy, removeFromStore } from "../../store/removal.ts";
 import { appendToLog, runStarted } from "../../store/run-log.ts";
 import { workerLease } from "../../store/run-state.ts";
 import { findOrCreateRun } from "../../store/runs.ts";
-import { withUpkeepLease } from "../../store/upkeep-lease.ts";
 import { newStore, planOf, planStep, testFolder, writeFiles } from "../support/stores.ts";
 
 const recipe = (step) => recipeOf(step, () => "an earlier input");
@@ -106,15 +106,13 @@ test.each([
   expect(droppableRuns(store, ["trial-1", "child-1"])).toHaveLength(2);
 });
 
-test("gc waits for a submission, and then keeps its files", async () => {
+test("gc waits for a submission, and then keeps the unused file that it took up", async () => {
   const store = newStore();
   const [wanted, unwanted] = ["wanted", "unwanted"].map(digestOf);
   writeFiles(store.path("files"), { [wanted]: "", [unwanted]: "" });
-  const { collecting } = await withUpkeepLease(store, async () => {
-    const collecting = removeFromStore(store, () => findGarbage(store));
-    await findOrCreateRun(store, planOf({ ...planStep("source", "read"), files: [{ name: "a", digest: wanted }] }));
-    return { collecting };
-  });
-  await collecting;
+  const files = [{ name: "a", digest: wanted }];
+  const plan = planOf({ ...planStep("source", "read"), files });
+  const submitting = submitPlan(store, { plan, files: [{ ...files[0], path: "a" }], unpinned: new Map(), notes: [] });
+  await Promise.all([removeFromStore(store, () => findGarbage(store)), submitting]);
   expect([wanted, unwanted].map((name) => existsSync(store.path("files", name)))).toEqual([true, false]);
 });
