@@ -7,6 +7,8 @@ export default defineConfig({
     include: ["tests/**/*.test.ts"],
     globalSetup: "tests/support/toolchain.ts",
     setupFiles: "tests/support/seed.ts",
+    // Or test runs would go to the developer's own server.
+    env: { MLFLOW_TRACKING_URI: "" },
     pool: "forks",
     maxWorkers: 2,
     testTimeout: 120_000,

@@ -45,5 +45,8 @@ export async function run(program: string, args: string[], cwd: string, variable
 
 /** Runs the real command, with its store in `store`. */
 export function kunar(args: string[], cwd: string, store = join(cwd, ".kunar")) {
-  return run(process.execPath, [join(packageRoot, "bin", "kunar.js"), ...args], cwd, { KUNAR_HOME: store });
+  return run(process.execPath, [join(packageRoot, "bin", "kunar.js"), ...args], cwd, {
+    KUNAR_HOME: store,
+    MLFLOW_TRACKING_URI: "",
+  });
 }
