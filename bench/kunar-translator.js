@@ -10,7 +10,7 @@ const sources = JSON.parse(readFileSync(order.texts, "utf8"));
 const translator =
   engine === "libtorch" ? loadTorchTranslator(model, { device: "cpu" }) : await loadTranslator(model, { threads });
 
-// Enough batches to start every thread.
+// Enough batches to start a process on every core.
 await translator.translate(Array(threads).fill(sources.slice(0, 4)).flat(), { beam: 100, maxLength: 2 });
 for await (const line of createInterface(process.stdin)) {
   const [started, before] = [performance.now(), process.cpuUsage()];

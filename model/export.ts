@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs
 import { join } from "node:path";
 import { UserError } from "../plan/errors.ts";
 import type { ExportSettings } from "../plan/steps/export.ts";
+import { hasCode, unlessMissing } from "../store/disk.ts";
 import { readSafetensors } from "../tensor/safetensors.ts";
 import { saveVocabulary } from "../text/subwords/vocabulary.ts";
 import type { TextPair } from "./batch.ts";
@@ -24,7 +25,7 @@ export interface ExportOrder {
 const MOST_WEIGHT_BYTES = 2_000_000_000;
 
 export function checkIsUnused(folder: string): void {
-  const found = statSync(folder, { throwIfNoEntry: false });
+  const found = unlessMissing(() => statSync(folder));
   if (found && !(found.isDirectory() && readdirSync(folder).length === 0)) {
     throw new UserError(`${folder} already exists, and nothing is overwritten. Name a new or an empty folder.`);
   }
@@ -47,18 +48,19 @@ export function writeExport(modelFolder: string, folder: string, { precision, hi
   };
 
   checkIsUnused(folder);
-  mkdirSync(folder, { recursive: true });
   try {
+    mkdirSync(folder, { recursive: true });
     for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content, { flag: "wx" });
     saveVocabulary(folder, description.vocabulary);
     // Last, so that a folder which was not finished is not taken for a model.
     writeDescriptionFile(folder, { ...description, exported: settings }, EXPORT_FILES.description);
   } catch (error) {
     // The graphs are what fills a disk.
-    if ((error as NodeJS.ErrnoException).code === "ENOSPC") {
+    if (hasCode(error, "ENOSPC")) {
       for (const name of Object.keys(files)) rmSync(join(folder, name), { force: true });
     }
-    throw error;
+    if (!hasCode(error, "EACCES", "EEXIST", "ENOTDIR", "EROFS")) throw error;
+    throw new UserError(`Cannot write to ${folder} (${(error as Error).message}). Name another folder.`);
   }
   const bytes = readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
   return { ...settings, parameters, bytes };

@@ -15,7 +15,7 @@ export const EXPORT_FILES = {
   card: "README.md",
 };
 
-/** Plain data, from which any thread can open a decoder. */
+/** Plain data, from which any process can open a decoder. */
 export interface ExportedGraphs {
   shape: ModelShape;
   encode: string;

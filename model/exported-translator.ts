@@ -4,7 +4,7 @@ import { z } from "zod";
 import { UserError } from "../plan/errors.ts";
 import { countSchema, parseOptions } from "../plan/options.ts";
 import { isExported, readExportedModel } from "./exported-model.ts";
-import { SearchThreads } from "./search-threads.ts";
+import { SearchPool } from "./search-pool.ts";
 import { type Translator, translatorOf } from "./translator.ts";
 
 export const threadsSchema = z.strictObject({
@@ -18,6 +18,6 @@ export async function loadTranslator(folder: string, options?: z.input<typeof th
     throw new UserError(`${folder} is not an exported model's folder. Make one with: kunar export MODEL DIR`);
   }
   const { description, graphs } = readExportedModel(resolve(folder));
-  const searcher = await SearchThreads.start(graphs, threads);
+  const searcher = await SearchPool.start(graphs, threads);
   return translatorOf(description, searcher, () => searcher.free());
 }

@@ -87,10 +87,6 @@ export class OnnxDecoder implements Decoder {
     if (sentences) for (const [, cache] of [...this.#source, ...this.#target]) cache.keep(sentences);
   }
 
-  async free(): Promise<void> {
-    for (const session of Object.values(this.#sessions)) await session.release();
-  }
-
   #tensor(values: Float32Array | Int32Array | BigInt64Array, shape: readonly number[] = [values.length]): Tensor {
     return new this.#runtime.Tensor(values as Float32Array, shape);
   }

@@ -3,7 +3,7 @@ import { MAX_POSITIONS } from "../tensor/operations.ts";
 import { seededRandom } from "../tensor/random.ts";
 import { type Decoder, type Found, search } from "./search.ts";
 
-/** Plain data, so that it can go to another thread. */
+/** Plain data, so that it can go to another process. */
 export interface SearchJob extends Pick<TranslateOptions, "beam" | "lengthPenalty" | "sampling" | "maxLength"> {
   sources: number[][];
   /** For each source, a number that tells apart the samples of one text. */

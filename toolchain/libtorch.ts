@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UserError } from "../plan/errors.ts";
+import { allocatorVariables } from "./allocator.ts";
 import { compiledBridge, libraryPath } from "./bridge.ts";
 import type { Report } from "./cache.ts";
 import { installPackages } from "./conda.ts";
@@ -28,11 +29,7 @@ export async function torchEnvironment(settings: TorchSettings): Promise<Record<
     MKL_NUM_THREADS: String(settings.threads),
     // Idle threads spin briefly: long enough to span the gap between two operators, not to starve other programs.
     KMP_BLOCKTIME: "1",
-    // Memory that goes back to the system after each update has to be faulted in again for the next.
-    // Huge pages make the faults that remain, and large products, cheaper.
-    MALLOC_MMAP_MAX_: "0",
-    MALLOC_TRIM_THRESHOLD_: String(2 ** 32),
-    GLIBC_TUNABLES: "glibc.malloc.hugetlb=1",
+    ...allocatorVariables,
     // oneDNN keeps a kernel for each shape, and batches come in thousands of shapes.
     ONEDNN_PRIMITIVE_CACHE_CAPACITY: "64",
     LRU_CACHE_CAPACITY: "64",

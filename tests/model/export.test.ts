@@ -155,13 +155,23 @@ describe("an exported model", () => {
     });
   });
 
-  test("runs in a program without libtorch, which ends without freeing it", () => {
+  test.each([
+    ["without freeing it", ""],
+    [
+      "in the middle of a search",
+      'translator.translate(Array(9999).fill("eins."), { onProgress: () => process.exit() });',
+    ],
+  ])("runs in a program without libtorch, which can end %s", (_, ending) => {
     const script = `
       const { loadTranslator } = await import(${JSON.stringify(pathToFileURL(join(packageRoot, "dist", "index.js")))});
-      console.log(await (await loadTranslator(process.argv[1])).translate("vier eins."));`;
+      const translator = await loadTranslator(process.argv[1]);
+      console.log(await translator.translate("vier eins."));
+      ${ending}`;
+    // It returns only when the translating processes, which share its standard error, have ended too.
     const options = { env: {}, encoding: "utf8", timeout: 100_000 };
     const ended = spawnSync(process.execPath, ["--input-type=module", "-e", script, folders.int8], options);
     expect(ended).toMatchObject({ status: 0, stdout: "four one.\n", stderr: "" });
+    expect(ended.error).toBeUndefined();
   });
 });
 
