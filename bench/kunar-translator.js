@@ -13,9 +13,8 @@ const translator =
 // Enough batches to start a process on every core.
 await translator.translate(Array(threads).fill(sources.slice(0, 4)).flat(), { beam: 100, maxLength: 2 });
 for await (const line of createInterface(process.stdin)) {
-  const [started, before] = [performance.now(), process.cpuUsage()];
+  const started = performance.now();
   const texts = await translator.translate(sources, { beam: JSON.parse(line).beam, maxLength, splitOver: 1024 });
-  const { user, system } = process.cpuUsage(before);
   const seconds = (performance.now() - started) / 1000;
-  console.log(JSON.stringify({ seconds, processorSeconds: (user + system) / 1e6, texts }));
+  console.log(JSON.stringify({ seconds, texts }));
 }

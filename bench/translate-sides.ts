@@ -16,7 +16,6 @@ export type Settings = Record<string, string | number>;
 
 export interface Timing {
   seconds: number;
-  processorSeconds: number;
   texts: string[];
   /** How many pieces it wrote, if it says. */
   pieces?: number;

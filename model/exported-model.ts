@@ -1,11 +1,12 @@
 // An exported model's folder: export.json, two ONNX graphs, the vocabulary, perhaps a shortlist, and a model card.
 // Reading it loads no native code.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { END_ID } from "../text/subwords/pieces.ts";
 import { loadVocabulary } from "../text/subwords/vocabulary.ts";
-import { readDescriptionFile } from "./description-file.ts";
+import { explainDamage, readDescriptionFile } from "./description-file.ts";
+import type { ExportedGraphs, Shortlist } from "./exported-graphs.ts";
 import { type ModelDescription, shapeOfModel } from "./saved-model.ts";
-import type { ModelShape } from "./transformer.ts";
 
 export const EXPORT_FILES = {
   description: "export.json",
@@ -15,29 +16,27 @@ export const EXPORT_FILES = {
   card: "README.md",
 };
 
-/** Plain data, from which any process can open a decoder. */
-export interface ExportedGraphs {
-  shape: ModelShape;
-  encode: string;
-  step: string;
-  shortlist?: string;
-}
-
-/** The graphs' names for the keys and values of each layer in turn. */
-export function cacheNames(role: "source" | "target" | "added", layers: number): string[] {
-  return Array.from({ length: layers }, (_, layer) => [`${role}.${layer}.keys`, `${role}.${layer}.values`]).flat();
-}
-
 export const isExported = (folder: string): boolean => existsSync(join(folder, EXPORT_FILES.description));
 
 export function readExportedModel(folder: string): { description: ModelDescription; graphs: ExportedGraphs } {
   const described = readDescriptionFile(folder, EXPORT_FILES.description);
   const description = { ...described, vocabulary: loadVocabulary(folder) };
+  const shape = shapeOfModel(description);
   const graphs = {
-    shape: shapeOfModel(description),
+    shape,
     encode: join(folder, EXPORT_FILES.encode),
     step: join(folder, EXPORT_FILES.step),
-    shortlist: described.exported?.shortlist ? join(folder, EXPORT_FILES.shortlist) : undefined,
+    shortlist: described.exported?.shortlist ? readShortlist(join(folder, EXPORT_FILES.shortlist), shape) : undefined,
   };
   return { description, graphs };
+}
+
+function readShortlist(path: string, sizes: { sourceSize: number; targetSize: number }): Shortlist {
+  return explainDamage(path, () => {
+    const { always, linked } = JSON.parse(readFileSync(path, "utf8")) as Shortlist;
+    const isPiece = (id: number) => Number.isInteger(id) && id >= END_ID && id < sizes.targetSize;
+    const fits = linked.length === sizes.sourceSize && [always, ...linked].every((ids) => ids.every(isPiece));
+    if (!fits || !always.includes(END_ID)) throw new Error("its pieces are not the vocabulary's");
+    return { always, linked };
+  });
 }

@@ -3,7 +3,7 @@ import { WordAligner } from "../datasets/alignment/word-aligner.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
 import { encodePair, type TextPair } from "./batch.ts";
-import type { Shortlist } from "./shortlist.ts";
+import type { Shortlist } from "./exported-graphs.ts";
 
 const COMMONEST = 300;
 const FOR_EACH_PIECE = 30;

@@ -1,12 +1,11 @@
 import type { InferenceSession, Tensor } from "onnxruntime-node";
-import { loadRuntime, openSession, type Runtime } from "../tensor/onnx-runtime.ts";
+import { discard, loadRuntime, openSession, type Runtime } from "../tensor/onnx-runtime.ts";
 import { pack } from "../tensor/packing.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
 import { CacheSlots } from "./cache-slots.ts";
-import { cacheNames, type ExportedGraphs } from "./exported-model.ts";
+import { cacheNames, type ExportedGraphs, piecesFor } from "./exported-graphs.ts";
 import { HostCache } from "./host-cache.ts";
 import type { Continuations, Decoder } from "./search.ts";
-import { piecesFor, readShortlist, type Shortlist } from "./shortlist.ts";
 
 const SLOT_GROWTH = 8;
 
@@ -15,7 +14,6 @@ export class OnnxDecoder implements Decoder {
   readonly #runtime: Runtime;
   readonly #graphs: ExportedGraphs;
   readonly #sessions: Record<"encode" | "step", InferenceSession>;
-  readonly #shortlist?: Shortlist;
   readonly #target: Map<string, HostCache>;
   #source = new Map<string, HostCache>();
   #slots = new CacheSlots(0, SLOT_GROWTH);
@@ -31,7 +29,6 @@ export class OnnxDecoder implements Decoder {
     this.#runtime = runtime;
     this.#graphs = graphs;
     this.#sessions = sessions;
-    this.#shortlist = graphs.shortlist === undefined ? undefined : readShortlist(graphs.shortlist, graphs.shape);
     this.#target = new Map(cacheNames("target", graphs.shape.layers).map((name) => [name, new HostCache()]));
   }
 
@@ -42,6 +39,7 @@ export class OnnxDecoder implements Decoder {
   async start(sources: number[][]): Promise<void> {
     const { heads, width } = this.#graphs.shape;
     const { ids, positions, cells, rows, mask, sentences, length } = pack(sources);
+    for (const { values } of this.#source.values()) discard(values);
     const maskShape = [sentences, 1, 1, length];
     const encoded = await this.#sessions.encode.run({
       ids: this.#tensor(ids),
@@ -56,7 +54,7 @@ export class OnnxDecoder implements Decoder {
     }
     for (const cache of this.#target.values()) cache.empty(sentences, heads, width / heads);
     this.#slots = new CacheSlots(sentences, SLOT_GROWTH);
-    this.#pieces = this.#shortlist && piecesFor(this.#shortlist, ids);
+    this.#pieces = this.#graphs.shortlist && piecesFor(this.#graphs.shortlist, ids);
     this.#position = 0;
   }
 
@@ -75,7 +73,9 @@ export class OnnxDecoder implements Decoder {
       feeds[name] = this.#tensor(values, shape);
     const results = await this.#sessions.step.run(feeds);
     for (const [name, cache] of this.#target) {
-      cache.write(results[name.replace("target", "added")]!.data as Float32Array, claimed);
+      const added = results[name.replace("target", "added")]!.data as Float32Array;
+      cache.write(added, claimed);
+      discard(added);
     }
     this.#slots.occupy(claimed);
     const [best, bestIds] = [results["next.logProbabilities"]!, results["next.ids"]!];

@@ -3,7 +3,7 @@ import { OnnxGraph } from "../tensor/onnx-graph.ts";
 import { OnnxOperations } from "../tensor/onnx-operations.ts";
 import { FloatWeights, Int8Weights, type StoredWeights } from "../tensor/onnx-weights.ts";
 import type { Cache } from "../tensor/operations.ts";
-import { cacheNames } from "./exported-model.ts";
+import { cacheNames } from "./exported-graphs.ts";
 import { OutputLayer } from "./onnx-likeliest.ts";
 import { type ModelShape, Transformer } from "./transformer.ts";
 

@@ -1,5 +1,5 @@
 // One of the processes of `SearchPool`. It opens the model, and then answers each job in turn.
-import type { ExportedGraphs } from "./exported-model.ts";
+import type { ExportedGraphs } from "./exported-graphs.ts";
 import { OnnxDecoder } from "./onnx-decoder.ts";
 import type { Found } from "./search.ts";
 import { runJob, type SearchJob } from "./searcher.ts";

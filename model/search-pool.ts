@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { join } from "node:path";
 import { allocatorVariables } from "../toolchain/allocator.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
-import type { ExportedGraphs } from "./exported-model.ts";
+import type { ExportedGraphs } from "./exported-graphs.ts";
 import type { Found } from "./search.ts";
 import type { Reply, Request } from "./search-main.ts";
 import type { Searcher, SearchJob } from "./searcher.ts";

@@ -1,5 +1,6 @@
 // onnxruntime-node is optional and native, so it is loaded only when a graph is about to run.
 import { readFileSync } from "node:fs";
+import { MessageChannel, type MessagePort } from "node:worker_threads";
 import type { InferenceSession } from "onnxruntime-node";
 import { UserError } from "../plan/errors.ts";
 
@@ -37,4 +38,18 @@ export async function openSession(path: string): Promise<InferenceSession> {
       cause,
     });
   }
+}
+
+let nowhere: MessagePort | undefined;
+
+/**
+ * Frees a result's memory now, by sending it to a closed port. Left to the collector, results cause many full
+ * collections, and each new one lands in memory that the processor has not cached.
+ */
+export function discard({ buffer }: Float32Array): void {
+  if (!nowhere) {
+    nowhere = new MessageChannel().port1;
+    nowhere.close();
+  }
+  nowhere.postMessage(undefined, [buffer as ArrayBuffer]);
 }

@@ -9,10 +9,8 @@ import { installOpenNmt } from "../opennmt.ts";
 import { type Settings, type Side, startSides, type Timing } from "../translate-sides.ts";
 import { baseWorkload, smallWorkload, type Workload } from "../translate-workloads.ts";
 
-const ROUNDS = 3;
-
-/** A side this slow is timed once, at its best settings, to keep the whole within minutes. */
-const SLOW_SECONDS = 4;
+/** A side is timed again, up to this many times, until it has had this many seconds. A slow one is timed once. */
+const [ROUNDS, SECONDS] = [5, 5];
 
 const RACES = [
   ["int8", "ctranslate2"],
@@ -45,7 +43,7 @@ async function tune(side: Side, beam: number): Promise<Trial> {
 function describeOutput(side: Side, { texts, pieces }: Timing, expected: string[], workload: Workload): string {
   const { references, forced, sources, maxLength } = workload;
   if (forced) {
-    if (pieces === undefined || pieces === sources.length * maxLength) return `${maxLength} pieces each`;
+    if (pieces === undefined || pieces === sources.length * maxLength) return "forced lengths";
     throw new Error(`${side.name} wrote ${pieces} pieces, and not ${maxLength} for each sentence.`);
   }
   const same = texts.filter((text, index) => text === expected[index]).length;
@@ -72,17 +70,16 @@ async function race(workload: Workload, python: string, { folder, report }: Benc
       // In turn, so that a machine whose speed drifts treats all alike.
       for (let round = 1; round < ROUNDS; round++) {
         for (const [side, { settings, timings }] of trials) {
-          if (timings[0]!.seconds < SLOW_SECONDS) timings.push(await side.translate(settings));
+          if (timings.reduce((sum, { seconds }) => sum + seconds, 0) < SECONDS)
+            timings.push(await side.translate(settings));
         }
       }
       const rateOf = (side: Side) =>
         workload.sources.length / median(trials.get(side)!.timings.map(({ seconds }) => seconds));
       for (const [side, { settings, timings }] of trials) {
         const output = describeOutput(side, timings[0]!, trials.get(sides.libtorch)!.timings[0]!.texts, workload);
-        const times = timings
-          .map((each) => `${each.seconds.toFixed(2)} (${each.processorSeconds.toFixed(2)})`)
-          .join(", ");
-        report(`${workload.about}, ${side.name} ${JSON.stringify(settings)}: ${times} s (CPU); ${output}`);
+        const times = timings.map(({ seconds }) => seconds.toFixed(2)).join(", ");
+        report(`${workload.about}, ${side.name} ${JSON.stringify(settings)}: ${times} s; ${output}`);
       }
       for (const [engine, other] of RACES) {
         const [ours, peer] = [rateOf(sides[engine]), rateOf(sides[other])];

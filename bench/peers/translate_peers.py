@@ -2,7 +2,7 @@
 
 python translate_peers.py ENGINE ORDER
 
-It speaks the protocol of bench/translate-race.ts. Its input and output are piece ids, so it does no tokenising.
+It speaks the protocol of bench/translate-sides.ts. Its input and output are piece ids, so it does no tokenising.
 """
 
 import json
@@ -190,9 +190,9 @@ for line in sys.stdin:
     if line not in warm:
         translate(sources[:2])
         warm.add(line)
-    started, processor = time.perf_counter(), time.process_time()
+    started = time.perf_counter()
     ids = translate(sources)
-    reply = {"seconds": time.perf_counter() - started, "processorSeconds": time.process_time() - processor, "ids": ids}
+    reply = {"seconds": time.perf_counter() - started, "ids": ids}
     # Its threads spin for a while, and must not slow the next side.
     time.sleep(0.2)
     print(json.dumps(reply), flush=True)
