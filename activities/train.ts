@@ -14,7 +14,7 @@ import { type DevScores, scoreOnDev } from "../model/validation.ts";
 import { architectureSchema } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
 import type { Sides } from "../plan/handles.ts";
-import { sizedDefaults } from "../plan/sizing.ts";
+import { rehearses, sizedDefaults } from "../plan/sizing.ts";
 import { trainingSchema } from "../plan/training.ts";
 import { shapeOf } from "../tensor/host.ts";
 import { compilePipeline } from "../text/pipeline.ts";
@@ -35,7 +35,10 @@ export const trainStep: Step<"train"> = {
   async run({ options: given, input, inputs, output, device, threads, checkpoints, signal, progress, record }) {
     const [[parent], [parentOptimizer]] = [inputs("model"), inputs("optimizer")];
     const stored = await Promise.all(inputs("tokens").map(listBlocks));
-    const options = { ...sizedDefaults(await countExamples(stored[0]!), parent !== undefined), ...given };
+    const pairs = await countExamples(stored[0]!);
+    const options = { ...sizedDefaults(pairs, parent !== undefined, given.rehearse), ...given };
+    const rehearse = rehearses(pairs, given.rehearse);
+    if (given.rehearse && !rehearse) stored.pop();
     const architecture = parent ? loadDescription(parent).architecture : architectureSchema.strip().parse(options);
     const vocabulary = loadVocabulary(input("vocabulary"));
     const description = { architecture, sides: options.sides, vocabulary };
@@ -69,7 +72,7 @@ export const trainStep: Step<"train"> = {
       await writeTable(join(output("curve"), "curve.parquet"), curveColumns, validations);
       const ending = converged ? "converged" : "step limit";
       const text = `best at update ${best.update} of ${updates} (${ending}): dev ${describeScores(best)}`;
-      const settings = { ...architecture, ...trainingSchema.strip().parse(options) };
+      const settings = { ...architecture, ...trainingSchema.strip().parse(options), ...(parent && { rehearse }) };
       const parameters = shapeOf(learner.weights.master.flat)[0];
       return { text, updates, converged, best, hardware, tokensPerSecond, parameters, settings };
     } finally {

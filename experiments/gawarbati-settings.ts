@@ -64,7 +64,8 @@ const small: Scale = {
     child: { ...fineTuned, ...narrow },
     alone: { ...regularised, ...narrow, maxSteps: 4000 },
   },
-  kunar: { parent: smallParent, child: { maxSteps: 3000 } },
+  // Half of each child's batch is the parent's data, so Hindi gets as much as 7,000 of the parent's updates.
+  kunar: { parent: { ...smallParent, maxSteps: 6000 }, child: { maxSteps: 2000 } },
 };
 
 const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 100 };

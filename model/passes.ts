@@ -4,12 +4,27 @@ import { byLength, cutIntoBatches, type Example } from "./batch.ts";
 /** Past this a card gains nothing from a larger pass, and the logits alone take gigabytes. */
 const MOST_MERGED_TOKENS = 32_768;
 
+/** Fewer cells of padding cost less than a second pass does. */
+const MOST_PADDING = 2000;
+
 export function isOutOfMemory(error: unknown): boolean {
   return error instanceof Error && /out of memory|can't allocate memory|ALLOC_FAILED|bad_alloc/.test(error.message);
 }
 
 const tokensIn = (examples: readonly Example[], side: keyof Example) =>
   examples.reduce((count, example) => count + example[side].length + 1, 0);
+
+const lengthOf = ({ source, target }: Example) => Math.max(source.length, target.length) + 1;
+
+/** Attention pads to the longest sentence, and mixed corpora can put a few long ones among many short ones. */
+function splitIfRagged(examples: Example[]): Example[][] {
+  const lengths = examples.map(lengthOf);
+  const longest = lengths.reduce((most, length) => Math.max(most, length));
+  const padding = lengths.reduce((cells, length) => cells + longest - length, 0);
+  const short = examples.filter((_, index) => lengths[index]! <= longest / 2);
+  if (padding < MOST_PADDING || short.length < examples.length / 2) return [examples];
+  return [examples.filter((_, index) => lengths[index]! > longest / 2), ...splitIfRagged(short)];
+}
 
 /** Decides in how many passes through the model an update's pairs go. Their summed gradient is the same either way. */
 export class Passes {
@@ -23,7 +38,7 @@ export class Passes {
   }
 
   of(batches: readonly Example[][]): Example[][] {
-    const groups = this.#merges ? [batches.flat().sort(byLength)] : batches;
+    const groups = this.#merges ? [batches.flat().sort(byLength)] : batches.flatMap(splitIfRagged);
     return groups.flatMap((examples) => cutIntoBatches(examples, this.#mostTokens));
   }
 

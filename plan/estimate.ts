@@ -77,7 +77,10 @@ export function estimateCosts(plan: Plan, machine: Machine, facts: Facts): Map<s
   const settings = new Map<string, ReturnType<typeof sizedDefaults>>();
   function settingsOf({ name, inputs, options }: PlanStep<"train">) {
     if (!settings.has(name)) {
-      settings.set(name, { ...sizedDefaults(rowsOf(inputs.tokens![0]!), Boolean(inputs.model?.length)), ...options });
+      settings.set(name, {
+        ...sizedDefaults(rowsOf(inputs.tokens![0]!), Boolean(inputs.model?.length), options.rehearse),
+        ...options,
+      });
     }
     return settings.get(name)!;
   }

@@ -43,6 +43,11 @@ export interface Vocabulary {
   ref: OutputRef;
 }
 
+export interface TrainingCorpus {
+  corpus: Corpus;
+  maxLength: number;
+}
+
 export interface Model {
   type: "model";
   name: string;
@@ -52,7 +57,7 @@ export interface Model {
   seen: OutputRef[];
   /** What it writes. This and `planned` are absent for a saved model, whose files are not read while planning. */
   target?: Side;
-  planned?: { architecture: Partial<Architecture>; vocabulary: OutputRef };
+  planned?: { architecture: Partial<Architecture>; vocabulary: OutputRef; trainedOn: TrainingCorpus };
 }
 
 export interface Translations {

@@ -1,11 +1,13 @@
 import { plain } from "./sizing.ts";
 import type { TrainSettings } from "./steps/train.ts";
 
+const fixed = { ...plain, rehearse: false };
+
 /** Options to spread into `train`. A preset leaves nothing to be sized from the data. */
 export const presets = {
   /** Learns a toy task in about a minute on a laptop. */
   tiny: {
-    ...plain,
+    ...fixed,
     layers: 2,
     width: 128,
     heads: 4,
@@ -16,11 +18,11 @@ export const presets = {
   },
 
   /** For tens of thousands of pairs on a CPU. */
-  small: { ...plain, layers: 3, width: 256, heads: 4, feedForward: 1024, learningRate: 0.002 },
+  small: { ...fixed, layers: 3, width: 256, heads: 4, feedForward: 1024, learningRate: 0.002 },
 
   /** Transformer-base (Vaswani et al. 2017) with OpenNMT's settings for one GPU. */
   base: {
-    ...plain,
+    ...fixed,
     layers: 6,
     width: 512,
     heads: 8,

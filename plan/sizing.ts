@@ -52,13 +52,33 @@ const tiers = [
 
 const fineTuning = { learningRate: 0.001, warmup: 100 };
 
-/** Goes into the key of a training that leaves options open, so that it runs again when these tables change. */
-export const sizingFingerprint = [...JSON.stringify([tiers, fineTuning])]
-  .reduce((hash, character) => (Math.imul(hash, 31) + character.charCodeAt(0)) >>> 0, 0)
-  .toString(16);
+/** The parent's pairs already keep the child from overfitting. They fill half of each batch. */
+const rehearsal = {
+  below: 15_000,
+  settings: { dropout: 0.2, activationDropout: 0.1, labelSmoothing: 0.2, batchTokens: 2048, averageOver: 200 },
+};
+
+const fingerprintOf = (tables: unknown[]) =>
+  [...JSON.stringify(tables)]
+    .reduce((hash, character) => (Math.imul(hash, 31) + character.charCodeAt(0)) >>> 0, 0)
+    .toString(16);
+
+/** Goes into the key of a training that leaves options open, so that it runs again when its tables change. */
+export const sizingFingerprint = (mayRehearse = false) =>
+  fingerprintOf([tiers, fineTuning, ...(mayRehearse ? [rehearsal] : [])]);
+
+/** Whether a child also trains on its parent's pairs: always, or only if its own are few. */
+export type Rehearse = true | "if-few";
+
+export const rehearses = (pairs: number, rehearse?: Rehearse) =>
+  rehearse === true || (rehearse === "if-few" && pairs < rehearsal.below);
 
 /** What the options that a plan leaves open become, for this many training pairs. */
-export function sizedDefaults(pairs: number, hasParent: boolean): Architecture & Training {
-  const settings = { ...tiers.find(({ below }) => pairs < below)!.settings, ...(hasParent && fineTuning) };
+export function sizedDefaults(pairs: number, hasParent: boolean, rehearse?: Rehearse): Architecture & Training {
+  const settings = {
+    ...tiers.find(({ below }) => pairs < below)!.settings,
+    ...(hasParent && fineTuning),
+    ...(rehearse && pairs < rehearsal.below && rehearsal.settings),
+  };
   return { ...architectureSchema.strip().parse(settings), ...trainingSchema.strip().parse(settings) };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { type Architecture, architectureOptions, architectureSchema, checkFitsParent } from "../architecture.ts";
 import { addStep, labelOf } from "../builder.ts";
@@ -11,12 +12,13 @@ import {
   type Sides,
   type Splits,
   sidesOf,
+  type TrainingCorpus,
   trainingPart,
   type Vocabulary,
 } from "../handles.ts";
 import { countSchema, parseName, parseOptions } from "../options.ts";
 import type { OutputRef } from "../plan.ts";
-import { type SizedOption, sizedOptions, sizingFingerprint } from "../sizing.ts";
+import { type Rehearse, type SizedOption, sizedOptions, sizingFingerprint } from "../sizing.ts";
 import { type Training, trainingSchema } from "../training.ts";
 import { subwords } from "./subwords.ts";
 
@@ -40,6 +42,12 @@ export const trainSchema = z.strictObject({
     .readonly()
     .default([])
     .describe("More corpora to train on. Each fills a part of every batch by its weight; the main corpus weighs 1"),
+  rehearse: z
+    .boolean()
+    .optional()
+    .describe(
+      "Go on training on the parent's corpus too, with the child's weight. By default a child with few pairs does",
+    ),
   maxLength: countSchema
     .max(1000)
     .default(192)
@@ -65,6 +73,8 @@ export interface TrainOptions extends Omit<Training, SizedOption>, Partial<Pick<
   sides: Sides;
   /** One for each input of `tokens`. */
   weights: number[];
+  /** The last input of `tokens` is then the parent's corpus. */
+  rehearse?: Rehearse;
   sizing?: string;
 }
 
@@ -75,6 +85,7 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
   const settings = parseOptions(where, trainSchema, options);
   const { from: parent, inherit, maxLength, mix } = settings;
   const corpora = [corpus, ...mix.map((other) => trainingPart(other.data))];
+  const rehearsed = rehearsedBy(where, corpus, settings);
   // Once one size is given, the others must not change under it with the data.
   const isShaped = architectureOptions.some((option) => option !== "tiedEmbeddings" && options[option] !== undefined);
   const own: Partial<Architecture> = isShaped
@@ -82,13 +93,14 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     : { tiedEmbeddings: settings.tiedEmbeddings };
   const training: Omit<TrainOptions, "sides" | "weights"> = trainingSchema.strip().parse(settings);
   for (const option of sizedOptions) if (options[option] === undefined) delete training[option];
+  if (rehearsed) training.rehearse = settings.rehearse || "if-few";
   if (training.schedule === "noam") {
     // Its rate is a factor, which makes sense only with a long warm-up.
     training.learningRate ??= 2;
     training.warmup ??= 8000;
   }
   if (!(parent || isShaped) || sizedOptions.some((option) => !(option in training)))
-    training.sizing = sizingFingerprint;
+    training.sizing = sizingFingerprint(rehearsed !== undefined);
   for (const other of corpora) checkCanBeMixed(where, corpus, other);
   if (new Set(training.freeze).size === 3) throw new UserError(`${where}: "freeze" leaves nothing to train.`);
 
@@ -110,13 +122,17 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     vocabulary = (settings.vocabulary ?? subwords(corpora)).ref;
   }
 
-  const tokens = corpora.map(({ name: subject, ref }) =>
+  const streams = [
+    ...corpora.map((corpus, index) => ({ corpus, maxLength, weight: mix[index - 1]?.weight ?? 1 })),
+    ...(rehearsed ? [{ ...rehearsed, weight: 1 }] : []),
+  ];
+  const tokens = streams.map(({ corpus: { name: subject, ref }, maxLength }) =>
     addStep("encode", subject, { maxLength }, { corpus: [ref], vocabulary: [vocabulary] })("tokens"),
   );
   const output = addStep(
     "train",
     name,
-    { ...(parent ? {} : own), ...training, sides: sidesOf(corpus), weights: [1, ...mix.map(({ weight }) => weight)] },
+    { ...(parent ? {} : own), ...training, sides: sidesOf(corpus), weights: streams.map(({ weight }) => weight) },
     { tokens, dev: [dev.ref], vocabulary: [vocabulary], ...initial },
   );
   const architecture = parent ? parent.planned?.architecture : own;
@@ -128,8 +144,33 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     optimizer: output("optimizer"),
     seen: [...(parent?.seen ?? []), ...corpora.map(({ ref }) => ref)],
     target: corpus.target,
-    planned: architecture && { architecture, vocabulary: learnt },
+    planned: architecture && { architecture, vocabulary: learnt, trainedOn: { corpus, maxLength } },
   };
+}
+
+/** Unasked, a child takes its parent's pairs only if their targets are written just as its own are. */
+function rehearsedBy(
+  where: string,
+  corpus: Corpus,
+  settings: z.output<typeof trainSchema>,
+): TrainingCorpus | undefined {
+  const { from: parent, rehearse, mix } = settings;
+  const trainedOn = parent?.planned?.trainedOn;
+  if (rehearse) {
+    if (!trainedOn) {
+      throw new UserError(
+        `${where}: "rehearse" needs a parent that this experiment trains. Otherwise give its corpus in "mix".`,
+      );
+    }
+    checkCanBeMixed(where, corpus, trainedOn.corpus);
+    return trainedOn;
+  }
+  if (rehearse === false || mix.length > 0 || !trainedOn) return undefined;
+  const { source, target, ref } = trainedOn.corpus;
+  const sourcesFit = source.language !== corpus.source.language || isDeepStrictEqual(source, corpus.source);
+  return sourcesFit && isDeepStrictEqual(target, corpus.target) && !isDeepStrictEqual(ref, corpus.ref)
+    ? trainedOn
+    : undefined;
 }
 
 function checkCanBeMixed(where: string, main: Corpus, other: Corpus): void {

@@ -7,7 +7,7 @@ import { bridge, DType } from "../../tensor/bridge.ts";
 import { shapeOf, toFloats } from "../../tensor/host.ts";
 import { scope } from "../../tensor/scope.ts";
 import { Tape } from "../../tensor/tape.ts";
-import { device, expectClose, reversals, tinyLearner } from "../support/tiny-model.ts";
+import { device, example, expectClose, reversals, tinyLearner } from "../support/tiny-model.ts";
 
 const askForTooMuch = () => scope(() => void aten.empty([2 ** 45], DType.float32, undefined, device));
 
@@ -46,6 +46,11 @@ test("a pair that does not fit alone is an error that leaks nothing", () => {
 test("other errors are not taken for a lack of memory", () => {
   expect(isOutOfMemory(new Error("CUDA out of memory. Tried to allocate 2.00 GiB"))).toBe(true);
   expect(isOutOfMemory(new Error("CUDA error: an illegal memory access was encountered"))).toBe(false);
+});
+
+test("a few long pairs do not make many short ones pad to their length", () => {
+  const [short, long] = [reversals(150), [example(Array(100).fill(5), [6])]];
+  expect(new Passes(false, 2048).of([[...short, ...long]])).toEqual([long, short]);
 });
 
 test("however passes are merged and shrunk, they hold every pair once", () => {

@@ -98,7 +98,7 @@ describe("options", () => {
   });
 
   test.each(Object.keys(presets))("accept the preset %s", (name) => {
-    const { subwordDropout, ...others } = presets[name];
+    const { subwordDropout, rehearse, ...others } = presets[name];
     const options = optionsOf("a", () => train("a", splits(), presets[name]));
     expect(options).toMatchObject({ ...others, subwordDropout: { source: subwordDropout, target: subwordDropout } });
   });

@@ -1,7 +1,7 @@
-import { presets, train } from "kunar";
-import { expect, test } from "vitest";
+import { normalize, presets, read, split, train } from "kunar";
+import { describe, expect, test } from "vitest";
 import { architectureOptions, architectureSchema } from "../../plan/architecture.ts";
-import { sizedDefaults, sizedOptions, sizingFingerprint } from "../../plan/sizing.ts";
+import { rehearses, sizedDefaults, sizedOptions, sizingFingerprint } from "../../plan/sizing.ts";
 import { planOf, splits, stepOf } from "./support.ts";
 
 const sizes = architectureOptions.filter((option) => option !== "tiedEmbeddings");
@@ -18,8 +18,49 @@ test("a plan leaves open only what the user did not give", () => {
 });
 
 test("the tables are part of the key only where something is left to them", () => {
-  expect(planned({ ...presets.tiny, warmup: undefined }).sizing).toBe(sizingFingerprint);
+  expect(planned({ ...presets.tiny, warmup: undefined }).sizing).toBe(sizingFingerprint());
   expect(planned(presets.tiny).sizing).toBeUndefined();
+});
+
+test("a training without rehearsal keeps the key that it had in the first release", () => {
+  expect(planned({}).sizing).toBe("e4305c1d");
+});
+
+describe("rehearsal", () => {
+  const corpus = (source, target = "en", prepare = (rows) => rows) =>
+    split(prepare(read(`${source}.tsv`, { source, target })), { dev: 10 });
+  function child(options, parentData = () => corpus("hi")) {
+    const plan = planOf(() => {
+      const from = train("parent", parentData(), { ...presets.small, maxLength: 40 });
+      train("child", corpus("ur"), { from, ...(typeof options === "function" ? options() : options) });
+    });
+    const step = stepOf(plan, "child");
+    return { ...step.options, encoded: step.inputs.tokens.map(({ step }) => stepOf(plan, step).options.maxLength) };
+  }
+
+  test("by default a child has the pairs that its parent trained on, in case its own are few", () => {
+    expect(child({})).toMatchObject({ rehearse: "if-few", weights: [1, 1], encoded: [192, 40] });
+    expect([2944, 15_000].map((pairs) => rehearses(pairs, "if-few"))).toEqual([true, false]);
+    expect(sizedDefaults(2944, true, "if-few").dropout).toBeLessThan(sizedDefaults(2944, true).dropout);
+    expect(sizedDefaults(15_000, true, "if-few")).toEqual(sizedDefaults(15_000, true));
+  });
+
+  test.each([
+    ["it is turned off", { rehearse: false }],
+    ["a preset is used", presets.small],
+    ["the user mixes", () => ({ mix: [{ data: corpus("mr") }] })],
+    ["the parent writes another variety", {}, () => corpus("hi", "en-IN")],
+    ["the parent writes lower case", {}, () => corpus("hi", "en", (rows) => normalize(rows, { lowercase: true }))],
+    ["parent and child have one corpus", {}, () => corpus("ur")],
+  ])("there is none if %s", (_, options, parentData = undefined) => {
+    expect(child(options, parentData).rehearse).toBeUndefined();
+  });
+
+  test("when asked for, it happens at any size or is an error", () => {
+    expect(rehearses(1e6, child({ rehearse: true }).rehearse)).toBe(true);
+    expect(() => child({ rehearse: true }, () => corpus("hi", "de"))).toThrow(/translates into en/);
+    expect(() => planned({ rehearse: true })).toThrow(/needs a parent that this experiment trains/);
+  });
 });
 
 test("Noam's schedule brings its own factor and warm-up", () => {
