@@ -5,7 +5,8 @@ import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { openDisplay } from "./progress.ts";
 
-const pollMs = 200;
+const pollMs = 100;
+const quietPollMs = 500;
 /** A worker that dies this often with nothing to show for it is not helped by another. */
 const revivalsWithoutProgress = 3;
 
@@ -24,12 +25,14 @@ export async function followRun(
   const told = new Set<string>();
   let events: LoggedEvent[] = [];
   let revivals = 0;
+  let newsAt = 0;
   let lastHoldUp: string | undefined;
   try {
     while (!signal.aborted) {
       const added = eventsSinceLastStart(readNewEvents());
       events = eventsSinceLastStart(events.concat(added));
       const state = stateFrom(store, run, events);
+      if (added.length > 0) newsAt = performance.now();
       display.update(state, added);
       if (state.ended) break;
 
@@ -42,9 +45,13 @@ export async function followRun(
       }
       if (added.some(isProgress)) revivals = 0;
       const holdUp = describeHoldUp(state);
-      if (holdUp && holdUp !== lastHoldUp) display.note(holdUp);
+      if (holdUp && holdUp !== lastHoldUp) {
+        display.note(holdUp);
+        // Other machines' workers keep a run alive, even if this machine's has died.
+        if (state.status === "running" && state.waitingFor.length > 0) await revive?.();
+      }
       lastHoldUp = holdUp;
-      if (state.status === "running" || !revive) await sleep(pollMs);
+      if (state.status === "running" || !revive) await sleep(performance.now() - newsAt < 2000 ? pollMs : quietPollMs);
       else if (revivals++ === revivalsWithoutProgress) break;
       else {
         display.note("The worker is gone. Going on with another.");

@@ -70,7 +70,7 @@ export function stateFrom(store: Store, run: Run, events: LoggedEvent[]): RunSta
   const isServed = () => (crew ? crew.length > 0 : isSameProcess(start?.worker, holderOf(store, workerLease)));
   const status = outcome ?? (isServed() ? "running" : (requested ?? "interrupted"));
   for (const step of steps.values()) {
-    const underWay = step.status === "running" || step.status === "retrying";
+    const underWay = ["running", "retrying", "paused", "cancelled"].includes(step.status);
     if (underWay && status !== "running") {
       step.status = status === "cancelled" || status === "paused" ? status : "interrupted";
     } else if (step.status === "running" && crew && !crew.some(({ process }) => isSameProcess(process, step.worker))) {

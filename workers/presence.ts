@@ -20,7 +20,7 @@ export function stayPresent(store: Store, settings: Settings, capacity: Capacity
   function tick(): void {
     if (!existsSync(store.home)) return;
     const { free } = capacity;
-    if ((cluster && JSON.stringify(free) !== shown.free) || Date.now() - shown.at > renewalMs) {
+    if (JSON.stringify(free) !== shown.free || Date.now() - shown.at >= renewalMs) {
       shown = { free: JSON.stringify(free), at: Date.now() };
       keepReserve(store);
       const presence = { process: thisProcess(), cluster, queues, cores, devices, threads, free };
@@ -33,7 +33,7 @@ export function stayPresent(store: Store, settings: Settings, capacity: Capacity
   }
 
   tick();
-  const timer = setInterval(tick, tickMs);
+  const timer = setInterval(tick, cluster ? tickMs : renewalMs);
   return () => {
     clearInterval(timer);
     removePresence(store);
