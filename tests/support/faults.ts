@@ -63,15 +63,15 @@ export class Saboteur {
   async someMoment() {
     const temporary = join(this.project.home, "temporary");
     const isPublishing = () => namesIn(temporary).some((name) => existsSync(join(temporary, name, "outputs")));
-    const hasTrained = this.events({ event: "checkpoint" }).length > 0;
-    const moments = [
-      () => this.waitFor(() => true).then(() => sleep(this.pick(1500))),
-      () => this.next({ type: "attempt-started" }).then(() => sleep(this.pick(300))),
-      () => this.waitFor(() => isPublishing() || this.events({ event: "checkpoint" }).length > 0),
-      () => this.next({ event: "checkpoint" }).then(() => sleep(this.pick(30))),
-    ];
-    const isTraining = hasTrained && this.events({ step: "model" }).at(-1).event;
-    await moments[isTraining ? 3 : this.pick(4)]();
+    const { starting, attempt, publishing, checkpoint } = {
+      starting: () => this.waitFor(() => true).then(() => sleep(this.pick(1500))),
+      attempt: () => this.next({ type: "attempt-started" }).then(() => sleep(this.pick(300))),
+      publishing: () => this.waitFor(isPublishing),
+      checkpoint: () => this.next({ event: "checkpoint" }).then(() => sleep(this.pick(30))),
+    };
+    const isTraining = this.events({ step: "model" }).length > 0;
+    const moments = isTraining ? [starting, publishing, ...Array(6).fill(checkpoint)] : [starting, attempt, publishing];
+    await moments[this.pick(moments.length)]();
   }
 
   async kill(...names) {
