@@ -13,6 +13,8 @@ export interface ProgressDisplay {
 }
 
 const plainIntervalMs = 10_000;
+/** These are for `history`. */
+const untold = ["checkpoint", "reached"];
 
 export function openDisplay(): Promise<ProgressDisplay> | ProgressDisplay {
   return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveDisplay() : plainDisplay(report);
@@ -26,7 +28,7 @@ export function plainDisplay(write: (line: string) => void): ProgressDisplay {
   function lineFor(event: LoggedEvent, step: StepState): string | undefined {
     if (event.type === "attempt-started" && event.time === step.started) return "started";
     if (event.type === "step-finished") return `${stateWord(step)}, ${stepDetail(step)}`;
-    if (event.type === "step-event" && event.event !== "checkpoint") return event.message;
+    if (event.type === "step-event" && !untold.includes(event.event)) return event.message;
     const isRetried = event.type === "attempt-failed" && event.cause !== "input" && event.cause !== "stopped";
     return isRetried ? `an attempt failed: ${event.message}` : undefined;
   }
@@ -75,7 +77,7 @@ async function liveDisplay(): Promise<ProgressDisplay> {
     update(state, newEvents) {
       latest = state.steps;
       for (const event of newEvents) {
-        if (event.type === "step-event" && event.event !== "checkpoint") lastWords.set(event.step, event.message);
+        if (event.type === "step-event" && !untold.includes(event.event)) lastWords.set(event.step, event.message);
       }
       const shown = stepsInView(latest, Math.max(3, (process.stderr.rows || 24) - 6));
       const lines = stepTable(shown).flatMap((line, index) => {
