@@ -4,7 +4,8 @@ import { join, resolve } from "node:path";
 import { isExported } from "../model/exported-model.ts";
 import { UserError } from "../plan/errors.ts";
 import { stepKinds } from "../plan/kinds.ts";
-import type { OutputRef, Plan } from "../plan/plan.ts";
+import { isKind, type OutputRef, type Plan } from "../plan/plan.ts";
+import { ownTokensOf } from "../plan/steps/train.ts";
 import { type Artifact, outputFolder } from "../store/artifacts.ts";
 import { findStep, finishedArtifact } from "../store/finished-step.ts";
 import { findRun, type StepOutline } from "../store/runs.ts";
@@ -43,9 +44,10 @@ export function findModel(store: Store, reference: string): SavedModel {
 
 /** The corpora that a model and its ancestors trained on, the earliest first. */
 export function corporaSeenBy(plan: Plan, name: string): OutputRef[] {
-  const { kind, inputs } = plan.steps.find((step) => step.name === name)!;
+  const producer = plan.steps.find((step) => step.name === name)!;
+  const { kind, inputs } = producer;
   if (kind === "load") return [{ step: name, output: "seen" }];
   if (kind === "encode") return inputs.corpus!;
-  const lineage = ["parent", "model", "tokens"].flatMap((role) => inputs[role] ?? []);
+  const lineage = [inputs.parent ?? inputs.model ?? [], isKind(producer, "train") ? ownTokensOf(producer) : []].flat();
   return lineage.flatMap(({ step }) => corporaSeenBy(plan, step));
 }

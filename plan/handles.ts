@@ -135,9 +135,11 @@ export function directionOf({ source, target }: Sides): string {
 
 /** Two corpora that are used as one must have had the same steps on a language that they share. */
 export function checkSameSteps(where: string, names: [string, string], side: Side, other: Side, remedy: string): void {
-  if (JSON.stringify(side) === JSON.stringify(other)) return;
+  if (isSame(side, other)) return;
   throw new UserError(
     `${where}: the ${side.language} text of ${names[0]} and of ${names[1]} was normalised or ` +
       `transliterated differently. ${remedy}`,
   );
 }
+
+export const isSame = <Value extends Side | OutputRef>(a: Value, b: Value) => JSON.stringify(a) === JSON.stringify(b);

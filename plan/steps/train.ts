@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { type Architecture, architectureOptions, architectureSchema, checkFitsParent } from "../architecture.ts";
 import { addStep, labelOf } from "../builder.ts";
@@ -8,6 +7,7 @@ import {
   checkSameSteps,
   expectHandle,
   isHandle,
+  isSame,
   type Model,
   type Sides,
   type Splits,
@@ -17,7 +17,7 @@ import {
   type Vocabulary,
 } from "../handles.ts";
 import { countSchema, parseName, parseOptions } from "../options.ts";
-import type { OutputRef } from "../plan.ts";
+import type { OutputRef, PlanStep } from "../plan.ts";
 import { type Rehearse, type SizedOption, sizedOptions, sizingFingerprint } from "../sizing.ts";
 import { type Training, trainingSchema } from "../training.ts";
 import { subwords } from "./subwords.ts";
@@ -78,6 +78,10 @@ export interface TrainOptions extends Omit<Training, SizedOption>, Partial<Pick<
   sizing?: string;
 }
 
+/** The inputs that bring a training new pairs. A rehearsed corpus is its parent's, and may even go unused. */
+export const ownTokensOf = ({ inputs, options }: PlanStep<"train">): OutputRef[] =>
+  options.rehearse ? inputs.tokens!.slice(0, -1) : inputs.tokens!;
+
 /** Trains a Transformer until it stops improving on the dev set, and returns its best checkpoint. */
 export function train(name: string, data: Splits, options: TrainSettings = {}): Model {
   const where = labelOf("train", parseName("train", name));
@@ -101,7 +105,7 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
   }
   if (!(parent || isShaped) || sizedOptions.some((option) => !(option in training)))
     training.sizing = sizingFingerprint(rehearsed !== undefined);
-  for (const other of corpora) checkCanBeMixed(where, corpus, other);
+  for (const other of corpora) checkCanBeMixed(where, corpus, other, 'in "mix"');
   if (new Set(training.freeze).size === 3) throw new UserError(`${where}: "freeze" leaves nothing to train.`);
 
   let vocabulary: OutputRef;
@@ -162,21 +166,19 @@ function rehearsedBy(
         `${where}: "rehearse" needs a parent that this experiment trains. Otherwise give its corpus in "mix".`,
       );
     }
-    checkCanBeMixed(where, corpus, trainedOn.corpus);
+    checkCanBeMixed(where, corpus, trainedOn.corpus, 'for "rehearse"');
     return trainedOn;
   }
   if (rehearse === false || mix.length > 0 || !trainedOn) return undefined;
   const { source, target, ref } = trainedOn.corpus;
-  const sourcesFit = source.language !== corpus.source.language || isDeepStrictEqual(source, corpus.source);
-  return sourcesFit && isDeepStrictEqual(target, corpus.target) && !isDeepStrictEqual(ref, corpus.ref)
-    ? trainedOn
-    : undefined;
+  const sourcesFit = source.language !== corpus.source.language || isSame(source, corpus.source);
+  return sourcesFit && isSame(target, corpus.target) && !isSame(ref, corpus.ref) ? trainedOn : undefined;
 }
 
-function checkCanBeMixed(where: string, main: Corpus, other: Corpus): void {
+function checkCanBeMixed(where: string, main: Corpus, other: Corpus, role: string): void {
   const [mine, theirs] = [main.target.language, other.target.language];
   if (mine.split(/[-_]/)[0] !== theirs.split(/[-_]/)[0]) {
-    throw new UserError(`${where}: ${main.name} translates into ${mine}, but ${other.name} in "mix" into ${theirs}.`);
+    throw new UserError(`${where}: ${main.name} translates into ${mine}, but ${other.name} ${role} into ${theirs}.`);
   }
   for (const side of ["source", "target"] as const) {
     if (main[side].language !== other[side].language) continue;

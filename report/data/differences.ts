@@ -4,6 +4,7 @@ import type { PlanStep } from "../../plan/plan.ts";
 import { canonicalJson } from "../../store/digest.ts";
 import type { RunRecord } from "./record.ts";
 import { describeSettings } from "./redact.ts";
+import { settingsOf } from "./settings.ts";
 
 export type Both<Value> = [first: Value, second: Value];
 
@@ -48,8 +49,8 @@ function stepDifferences(records: Both<RunRecord>, steps: Both<PlanStep>): Diffe
   // What was sized from the data is known only once a training has finished.
   const [first, second] = used.every(Boolean) ? used : [];
   const options = differing(records, [
-    { kind: steps[0].kind, ...first, ...steps[0].options, sizing: undefined },
-    { kind: steps[1].kind, ...second, ...steps[1].options, sizing: undefined },
+    { kind: steps[0].kind, ...settingsOf(steps[0], first) },
+    { kind: steps[1].kind, ...settingsOf(steps[1], second) },
   ]);
   // A comparison's inputs only repeat its options.
   const inputsOf = ({ kind, inputs }: PlanStep) =>

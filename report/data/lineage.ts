@@ -1,5 +1,6 @@
 // What the plan says of where a model came from.
 import { isKind, type OutputRef, type Plan, type PlanStep } from "../../plan/plan.ts";
+import { ownTokensOf } from "../../plan/steps/train.ts";
 import { digestOf } from "../../store/digest.ts";
 
 export interface Lineage {
@@ -9,7 +10,7 @@ export interface Lineage {
   corpus: string;
   /** Equal for models whose text went through the same normalisation and transliteration. */
   spelling: string;
-  /** Equal for models that had the same other corpora mixed in. Absent if there were none. */
+  /** Equal for models that had the same other corpora mixed in. Absent if there were none but the parent's, rehearsed. */
   mix?: string;
   /** More than one in an ensemble. */
   models: number;
@@ -27,7 +28,7 @@ function identifyCorpus(plan: Plan, ref: OutputRef): string {
 }
 
 export function lineageOf(plan: Plan, training: PlanStep<"train">): Lineage {
-  const [corpus, ...others] = training.inputs.tokens!.map((tokens) =>
+  const [corpus, ...others] = ownTokensOf(training).map((tokens) =>
     digestOf(identifyCorpus(plan, producerOf(plan, tokens)!.inputs.corpus![0]!)),
   );
   return {

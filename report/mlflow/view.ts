@@ -6,6 +6,7 @@ import { type LoggedValidation, loggedValidations, storedValidations } from "../
 import { lineageOf, modelsOf } from "../data/lineage.ts";
 import type { RunRecord } from "../data/record.ts";
 import { describeSettings, redactText } from "../data/redact.ts";
+import { settingsOf } from "../data/settings.ts";
 import { keyOf, storable } from "./limits.ts";
 import { type Subject, subjectsOf } from "./systems.ts";
 
@@ -128,7 +129,7 @@ function trainingView(record: RunRecord, subject: Subject, spans: Map<string, Sp
   const { status, error } = states.get(training.name)!;
   const { settings, best, parameters, tokensPerSecond, hardware } =
     artifact?.summary ?? ({} as Record<string, unknown>);
-  const options = { ...(settings as object), ...training.options, sizing: undefined };
+  const options = settingsOf(training, settings as object | undefined);
   const { scores, signatures } = scoresOf(record, subject, spans);
   const facts = metricsOf(
     [

@@ -1,14 +1,16 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { corporaSeenBy } from "../../activities/saved-model.ts";
 import { writeTable } from "../../datasets/parquet.ts";
 import { sentenceColumns } from "../../evaluation/summary.ts";
 import { compare, ensemble, experiment, read, sample, split, subwords, train, transliterate } from "../../index.ts";
 import { gatherRun } from "../../report/data/gather.ts";
-import { lineageOfSystem } from "../../report/data/lineage.ts";
+import { lineageOf, lineageOfSystem } from "../../report/data/lineage.ts";
 import { readRecord } from "../../report/data/record.ts";
 import { describeSettings, redactText } from "../../report/data/redact.ts";
 import { bleuHistograms, sampleSentences } from "../../report/data/sentences.ts";
+import { settingsOf } from "../../report/data/settings.ts";
 import { drawPage } from "../../report/page/page.ts";
 import { logPath } from "../../store/run-log.ts";
 import { findOrCreateRun } from "../../store/runs.ts";
@@ -89,6 +91,18 @@ test("the plan tells which systems are children, and which share a corpus", () =
   expect(joint).toEqual({ ...seeds, mix: expect.any(String) });
   expect(both).toEqual({ ...seeds, models: 2 });
   expect(motley).toBeUndefined();
+});
+
+test("a corpus that a child may rehearse counts once, as its parent's, and not as a mix", () => {
+  const plan = experiment("trial", () =>
+    train("child", divided(corpus("urdu")), { from: train("parent", divided(corpus("hindi"))) }),
+  ).plan();
+  const child = plan.steps.at(-1);
+  expect(child.options).toMatchObject({ rehearse: "if-few", weights: [1, 1] });
+  expect(lineageOf(plan, child)).toMatchObject({ parent: "parent", mix: undefined });
+  expect(corporaSeenBy(plan, "child").map(({ step }) => step)).toEqual(["split-hindi", "split-urdu"]);
+  expect(settingsOf(child)).toMatchObject({ rehearse: undefined, weights: [1] });
+  for (const rehearse of [true, false]) expect(settingsOf(child, { rehearse })).toMatchObject({ rehearse });
 });
 
 test("a large test set gives a bounded, even sample, and is counted whole but for seen rows", async () => {
