@@ -16,7 +16,7 @@ export interface ExportInputs {
   curve?: string;
 }
 
-/** Whole parts are read until there are this many pairs. Aligning them takes about a minute. */
+/** Aligning this many takes about a minute. */
 const SHORTLIST_PAIRS = 100_000;
 
 export const exportStep: Step<"export"> = {
@@ -25,10 +25,11 @@ export const exportStep: Step<"export"> = {
 };
 
 export async function exportInto(folder: string, { model, seen, curve }: ExportInputs, options: ExportOptions) {
+  // A model may train on a corpus that an ancestor did.
+  const distinct = [...new Set(seen)].filter((rows) => listParts(rows).length > 0);
   const corpora = [];
-  for (const [index, rows] of seen.entries()) {
-    if (listParts(rows).length > 0) corpora.push({ name: options.corpora[index]!, pairs: await countRows(rows) });
-  }
+  for (const rows of distinct)
+    corpora.push({ name: options.corpora[seen.indexOf(rows)]!, pairs: await countRows(rows) });
   if (options.shortlist && corpora.length === 0) {
     throw new UserError("a shortlist is learnt from the training data, which a model's folder lacks. Name RUN/STEP.");
   }
@@ -38,7 +39,7 @@ export async function exportInto(folder: string, { model, seen, curve }: ExportI
     incomplete: seen.length === 0 || hasUnknownTraining(seen),
     dev: curve && options.stopOn ? bestOf(await readCurve(curve), options.stopOn) : undefined,
   };
-  const shortlistFrom = options.shortlist ? await latestPairs(seen) : undefined;
+  const shortlistFrom = options.shortlist ? await sampleOf(distinct) : undefined;
   const written = writeExport(model, folder, { precision: options.precision, history, shortlistFrom });
   const text = `${written.precision}${written.shortlist ? " with a shortlist" : ""}, ${(written.bytes / 1e6).toFixed(1)} MB`;
   return { text, ...written };
@@ -51,11 +52,17 @@ async function readCurve(folder: string): Promise<Validation[]> {
   return validations;
 }
 
-/** A model's own data says more about what it will write than its ancestors' does. */
-async function latestPairs(seen: string[]): Promise<TextPair[]> {
-  let pairs: TextPair[] = [];
-  for (const part of seen.flatMap(listParts).reverse()) {
-    if (pairs.length < SHORTLIST_PAIRS) pairs = pairs.concat(await readAllRows([part], ["source", "target"]));
+/** Each corpus gets an equal share, so that a large one does not crowd out the small one that the model is for. */
+export async function sampleOf(corpora: string[], size = SHORTLIST_PAIRS): Promise<TextPair[]> {
+  const share = Math.ceil(size / corpora.length);
+  const samples: TextPair[][] = [];
+  for (const corpus of corpora) {
+    let pairs: TextPair[] = [];
+    // The data of a loaded model is one folder, in which its own pairs come after its ancestors'.
+    for (const part of listParts(corpus).reverse()) {
+      if (pairs.length < share) pairs = pairs.concat(await readAllRows([part], ["source", "target"]));
+    }
+    samples.push(pairs.slice(0, share));
   }
-  return pairs;
+  return samples.flat();
 }
