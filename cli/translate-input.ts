@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { PassThrough, pipeline } from "node:stream";
+import { readLines } from "../datasets/formats/text.ts";
 import type { Translation } from "../model/translate.ts";
 import type { Translator } from "../model/translator.ts";
 import type { TranslateOptions } from "../plan/steps/translate.ts";
-import { lineGroups } from "./lines.ts";
 
 export interface LineOptions {
   search: TranslateOptions;
@@ -21,15 +21,20 @@ export async function translateInput(translator: Translator, { search, json }: L
     line++;
     if (json) return `${JSON.stringify({ line, translations })}\n`;
     if (search.nBest === undefined) return `${translations[0]!.text}\n`;
-    return translations.map(({ text, score }) => `${line}\t${score.toFixed(4)}\t${text}\n`).join("");
+    return translations
+      .map(({ text, score }) => `${line}\t${score.toFixed(4)}\t${text.replaceAll("\t", " ")}\n`)
+      .join("");
   }
   // A failure to read ends the loop below with its error.
-  const input = pipeline(process.stdin, new PassThrough({ highWaterMark: BYTES_AHEAD, encoding: "utf8" }), () => {});
+  const input = pipeline(process.stdin, new PassThrough({ highWaterMark: BYTES_AHEAD }), () => {});
   try {
-    for await (const lines of lineGroups(input, LINES_AT_ONCE)) {
-      const texts = lines.map((text) => text.replace(/^\uFEFF|\r$/g, ""));
-      const output = (await translator.candidates(texts, search)).map(show).join("");
-      if (!process.stdout.write(output)) await once(process.stdout, "drain");
+    for await (const lines of readLines({ name: "standard input", storedSize: 0, bytes: () => input })) {
+      while (lines.length > 0) {
+        // Files that were joined keep their byte-order marks.
+        const texts = lines.splice(0, LINES_AT_ONCE).map((text) => text.replace(/^\uFEFF/, ""));
+        const output = (await translator.candidates(texts, search)).map(show).join("");
+        if (!process.stdout.write(output)) await once(process.stdout, "drain");
+      }
     }
   } finally {
     await translator.free();

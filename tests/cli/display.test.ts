@@ -1,24 +1,9 @@
-import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { describeProgress } from "../../cli/format.ts";
-import { lineGroups } from "../../cli/lines.ts";
 import { printResult } from "../../cli/output.ts";
 import { openDisplay, stepsInView } from "../../cli/progress.ts";
 import { comparisonBlocks } from "../../cli/run-report.ts";
 import { duration } from "../../report/format.ts";
-
-test("lines are split at LF alone, however the input is cut into chunks", async () => {
-  const chunk = fc.string({ unit: fc.constantFrom("a", "\n", "\r", "\u2028", "\u0085") });
-  await fc.assert(
-    fc.asyncProperty(fc.array(chunk), async (chunks) => {
-      const groups = [];
-      for await (const group of lineGroups(chunks, 3)) groups.push(group);
-      const text = chunks.join("");
-      expect(groups.flat()).toEqual(text === "" ? [] : text.replace(/\n$/, "").split("\n"));
-      expect(groups.every(({ length }) => length >= 1 && length <= 3)).toBe(true);
-    }),
-  );
-});
 
 test.each([
   [0.26, "0.3 s"],
