@@ -45,8 +45,9 @@ export async function checkStore(store: Store, { quick = false, repair = false }
 
   function checkOf({ kind, name, problem: what }: Damage): Check {
     const use = uses.get(name);
-    const text = `${use?.subject ?? `the ${kind} ${name}`}: ${what}`;
-    if (repaired) return { name: "store", status: "note", text: `${text}. It was removed.`, remedy: use?.remedy };
+    const text = `${use?.subject ?? `the ${kind === "file" ? kind : "artifact"} ${name}`}: ${what}`;
+    const remedy = kind === "stray" ? undefined : use?.remedy;
+    if (repaired) return { name: "store", status: "note", text: `${text}. It was removed.`, remedy };
     return problem(text, `Remove it with: ${underWay ? "kunar stop, then " : ""}kunar doctor --repair`);
   }
   const isDamaged = new Set(damage.map(({ name }) => name));

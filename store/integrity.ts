@@ -10,7 +10,8 @@ import { checkpointKeyOf, keyOf } from "./keys.ts";
 import type { Store } from "./store.ts";
 
 export interface Damage {
-  kind: "artifact" | "file";
+  /** A stray is a file that was put into a sound artifact. */
+  kind: "artifact" | "file" | "stray";
   /** A key, or a file's digest. */
   name: string;
   problem: string;
@@ -50,10 +51,7 @@ export async function findDamage(store: Store, quick: boolean, onRead: (bytes: n
     for (const [output, { digest, files }] of Object.entries(artifact.outputs)) {
       const folder = outputFolder(store, key, output);
       if (digestOf(files) !== digest) return "its manifest is damaged";
-      const present = unlessMissing(() => filesIn(folder));
-      if (!present) return `${output}/ is missing`;
-      const stray = present.find((name) => !Object.hasOwn(files, name) && !name.startsWith("."));
-      if (stray) return `${output}/${stray} does not belong there`;
+      if (!existsSync(folder)) return `${output}/ is missing`;
       for (const [name, expected] of Object.entries(files)) {
         const path = join(folder, name);
         if (!(await matches(path, expected)))
@@ -71,6 +69,7 @@ export async function findDamage(store: Store, quick: boolean, onRead: (bytes: n
     const problem = await problemWith(key, artifact);
     const paths = [store.path("artifacts", key), ...sourcesOfLinks(store, key, artifact)];
     if (problem) damage.push({ kind: "artifact", name: key, problem, paths });
+    else damage.push(...straysIn(store, artifact!));
   }
   for (const name of files) {
     const path = storedFilePath(store, name);
@@ -78,6 +77,18 @@ export async function findDamage(store: Store, quick: boolean, onRead: (bytes: n
   }
   // What `gc` removed meanwhile is no damage.
   return { damage: damage.filter(({ paths }) => existsSync(paths[0]!)), artifacts: keys.length, files: files.length };
+}
+
+function straysIn(store: Store, { key, outputs }: Artifact): Damage[] {
+  return Object.entries(outputs).flatMap(([output, { files }]) => {
+    const folder = outputFolder(store, key, output);
+    return (unlessMissing(() => filesIn(folder)) ?? [])
+      .filter((name) => !Object.hasOwn(files, name) && !name.startsWith("."))
+      .map((name): Damage => {
+        const problem = `${output}/${name} does not belong there`;
+        return { kind: "stray", name: key, problem, paths: [join(folder, name)] };
+      });
+  });
 }
 
 /** A step would link the same damaged files again from these. A training's checkpoints have checksums of their own. */

@@ -2,7 +2,9 @@
 import { lstatSync, renameSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { UserError } from "../plan/errors.ts";
 import { hasCode, namesIn, unlessMissing } from "./disk.ts";
+import type { Lease } from "./leases.ts";
 import type { Store } from "./store.ts";
 import { withUpkeepLease } from "./upkeep-lease.ts";
 
@@ -32,8 +34,10 @@ export async function removeFromStore<Item extends { path: string }>(store: Stor
   const marked = (path: string) => `${path}.${process.pid}${removalMark}`;
   let items: Item[] | undefined;
   const deleted = new Map<Item, number>();
-  async function setAside(): Promise<void> {
+  async function setAside(lease?: Lease): Promise<void> {
     items = choose();
+    // Choosing blocks the lease's renewal, so after a slow choice a new run may need what was chosen.
+    if (lease && !lease.isHeld()) throw new UserError("The store was used meanwhile, so nothing was freed. Try again.");
     for (const item of items) {
       try {
         unlessMissing(() => renameSync(item.path, marked(item.path)));

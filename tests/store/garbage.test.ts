@@ -8,6 +8,7 @@ import { publishArtifact } from "../../store/artifacts.ts";
 import { digestOf } from "../../store/digest.ts";
 import { droppableRuns } from "../../store/drop-runs.ts";
 import { findGarbage } from "../../store/garbage.ts";
+import { findDamage } from "../../store/integrity.ts";
 import { checkpointKeyOf, keyOf, recipeOf } from "../../store/keys.ts";
 import { tryLease } from "../../store/leases.ts";
 import { thisProcess } from "../../store/processes.ts";
@@ -115,4 +116,22 @@ test("gc waits for a submission, and then keeps the unused file that it took up"
   const submitting = submitPlan(store, { plan, files: [{ ...files[0], path: "a" }], unpinned: new Map(), notes: [] });
   await Promise.all([removeFromStore(store, () => findGarbage(store)), submitting]);
   expect([wanted, unwanted].map((name) => existsSync(store.path("files", name)))).toEqual([true, false]);
+});
+
+test("a stray file does not condemn the result that it lies in", async () => {
+  const store = newStore();
+  const model = join(store.home, await publish(store, planStep("m", "train", {})), "model");
+  writeFiles(model, { "Thumbs.db": "x" });
+  expect((await findDamage(store, false)).damage).toMatchObject([{ paths: [join(model, "Thumbs.db")] }]);
+});
+
+test("nothing is removed if the lease was taken over while choosing", async () => {
+  const store = newStore();
+  const path = join(store.home, await publish(store, planStep("m", "train", {})));
+  function chooseTooSlowly() {
+    onTestFinished(tryLease(store, "upkeep", -1000).release);
+    return [{ path }];
+  }
+  await expect(removeFromStore(store, chooseTooSlowly)).rejects.toThrow("Try again");
+  expect(existsSync(path)).toBe(true);
 });
