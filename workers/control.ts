@@ -118,10 +118,11 @@ export async function haltRun(store: Store, run: Run, status: "paused" | "cancel
       workflow.getHandle(workflowIdOf(store, run.id)).cancel(),
     ).then(Boolean, () => false);
   });
-  await becomesTrue(() => {
-    const { status, steps } = state();
-    return status !== "running" || (!isTemporalTold && !steps.some((step) => step.status === "running"));
-  }, checkpointGraceMs + 10_000);
+  const isOver = () => state().status !== "running";
+  const hasStopped = () => !state().steps.some((step) => step.status === "running");
+  await becomesTrue(hasStopped, checkpointGraceMs + 10_000);
+  // The workflow should have the last word, but a server in trouble is not waited for.
+  if (isTemporalTold) await becomesTrue(isOver, 3000);
 
   const last = eventsSinceLastStart(readLog(store, run.id)).findLast(({ type }) => type === "run-ended");
   const outcome = last?.type === "run-ended" ? last.status : undefined;
