@@ -71,7 +71,8 @@ export const trainStep: Step<"train"> = {
       saveOptimizer(output("optimizer"), learner.optimizer);
       await writeTable(join(output("curve"), "curve.parquet"), curveColumns, validations);
       const ending = converged ? "converged" : "step limit";
-      const text = `best at update ${best.update} of ${updates} (${ending}): dev ${describeScores(best)}`;
+      const how = rehearse ? `${ending}, rehearsing the parent's pairs` : ending;
+      const text = `best at update ${best.update} of ${updates} (${how}): dev ${describeScores(best)}`;
       const settings = { ...architecture, ...trainingSchema.strip().parse(options), ...(parent && { rehearse }) };
       const parameters = shapeOf(learner.weights.master.flat)[0];
       return { text, updates, converged, best, hardware, tokensPerSecond, parameters, settings };
