@@ -9,12 +9,16 @@ import { loadTorchTranslator } from "../model/torch-translator.ts";
 import type { Step, StepContext } from "./step.ts";
 import { translationColumns } from "./translation-columns.ts";
 
-/** Few enough that a crash costs minutes. It must not follow from the machine, or the output would. */
-export const ROWS_PER_SHARD = 5000;
+/**
+ * Few enough that a crash costs minutes and that a test set spreads over cores, and enough to be worth loading a model
+ * for. It must not follow from the machine, or the output would.
+ */
+const rowsPerShard = (total: number) => Math.min(5000, Math.max(500, Math.ceil(total / 16)));
 
 interface Shard {
   part: string;
   first: number;
+  size: number;
   /** Says which rows it holds, so that a shard that was cut otherwise is never taken for it. */
   file: string;
 }
@@ -42,20 +46,21 @@ export const translateStep: Step<"translate"> = {
 };
 
 async function shardsOf(corpus: string): Promise<Shard[]> {
+  const size = rowsPerShard(await countRows(corpus));
   const shards: Shard[] = [];
   for (const [index, part] of listParts(corpus).entries()) {
     const rows = Math.max(1, await countRows(part));
-    for (let first = 0; first < rows; first += ROWS_PER_SHARD) {
-      shards.push({ part, first, file: `${index}-${first}-${first + ROWS_PER_SHARD}.parquet` });
+    for (let first = 0; first < rows; first += size) {
+      shards.push({ part, first, size, file: `${index}-${first}-${first + size}.parquet` });
     }
   }
   return shards;
 }
 
-async function translateShard(context: StepContext<"translate">, { part, first, file }: Shard, folder: string) {
+async function translateShard(context: StepContext<"translate">, { part, first, size, file }: Shard, folder: string) {
   const { inputs, options, device, threads, signal, progress } = context;
   const all = await readAllRows([part], ["originalSource"]);
-  const sources = all.slice(first, first + ROWS_PER_SHARD).map((row) => row.originalSource);
+  const sources = all.slice(first, first + size).map((row) => row.originalSource);
   const total = sources.length;
   const onProgress = (share: number) => progress({ done: Math.round(share * total), total, unit: "rows" });
   const models = inputs("model");

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Report } from "../toolchain/cache.ts";
-import { type ModelSettings, tunedVariables } from "./opennmt.ts";
+import { learningOptions, type ModelSettings, tunedVariables } from "./opennmt.ts";
 import { installPeer, run } from "./programs.ts";
 
 export function installEole(report: Report): Promise<string> {
@@ -45,20 +45,8 @@ export async function trainEole(
       // Pure bf16, which is faster here than autocast.
       use_amp: false,
       log_attention_entropy: false,
-      dropout: [model.dropout],
-      attention_dropout: [0],
-      label_smoothing: model.labelSmoothing,
+      ...learningOptions(model),
       param_init_method: "xavier_uniform",
-      batch_type: "tokens",
-      batch_size: model.batchTokens,
-      normalization: "tokens",
-      bucket_size: 32_768,
-      num_workers: 0,
-      optim: "adam",
-      decay_method: "noam",
-      learning_rate: 1,
-      warmup_steps: 400,
-      max_grad_norm: 0,
       ...more,
     },
   };

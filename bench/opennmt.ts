@@ -26,6 +26,24 @@ export interface ModelSettings {
   batchTokens: number;
 }
 
+/** eole has these under the same names. */
+export const learningOptions = (model: ModelSettings) => ({
+  dropout: [model.dropout],
+  attention_dropout: [0],
+  label_smoothing: model.labelSmoothing,
+  batch_type: "tokens",
+  batch_size: model.batchTokens,
+  normalization: "tokens",
+  // Large buckets give it the least padding.
+  bucket_size: 32_768,
+  num_workers: 0,
+  optim: "adam",
+  decay_method: "noam",
+  learning_rate: 1,
+  warmup_steps: 400,
+  max_grad_norm: 0,
+});
+
 /** Returns Python's arguments for that training. */
 export function configureOpenNmt(folder: string, model: ModelSettings, more: object): string[] {
   const options = {
@@ -43,22 +61,9 @@ export function configureOpenNmt(folder: string, model: ModelSettings, more: obj
     word_vec_size: model.width,
     heads: model.heads,
     transformer_ff: model.feedForward,
-    dropout: [model.dropout],
-    attention_dropout: [0],
-    label_smoothing: model.labelSmoothing,
+    ...learningOptions(model),
     param_init: 0,
     param_init_glorot: true,
-    batch_type: "tokens",
-    batch_size: model.batchTokens,
-    normalization: "tokens",
-    // Large buckets give it the least padding.
-    bucket_size: 32_768,
-    num_workers: 0,
-    optim: "adam",
-    decay_method: "noam",
-    learning_rate: 1,
-    warmup_steps: 400,
-    max_grad_norm: 0,
     save_model: "opennmt",
     seed: 1,
     ...more,

@@ -3,9 +3,9 @@ import { Command } from "commander";
 import { kunarPackage } from "../toolchain/package-root.ts";
 import { addControlCommands } from "./control-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
-import { json } from "./options.ts";
+import { json, withTrackOptions } from "./options.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
-import { addReadCommand, nameOrNumber } from "./read-command.ts";
+import { addReadCommand } from "./read-command.ts";
 import { addReportCommand } from "./report-command.ts";
 import { addScoreCommand } from "./score-command.ts";
 import { addStoreCommands } from "./store-commands.ts";
@@ -13,17 +13,12 @@ import { addStoreCommands } from "./store-commands.ts";
 const { version, description } = kunarPackage();
 const program = new Command("kunar").description(description).version(version);
 
-program
-  .command("init")
+withTrackOptions(program.command("init"))
   .description("write an experiment for your files; with none, the quick start")
   .argument("[folder]", "where experiment.ts goes", ".")
   .argument("[files...]", "files, folders or globs (default: those in the folder)")
   .option("--source <code>", "the language to translate from, if the files do not say")
   .option("--target <code>", "the language to translate into")
-  .option("--source-tier <pattern>", "the tiers or fields with the source")
-  .option("--target-tier <pattern>", "the tiers or fields with the translation")
-  .option("--source-column <column>", "the source's column in a table: its header, or its number from 1", nameOrNumber)
-  .option("--target-column <column>", "the translation's column", nameOrNumber)
   .option("--parent <files...>", "a larger corpus with the same target language, to train a parent on")
   .option("--parent-language <code>", "the parent's source language; from OPUS if no files have it")
   .addOption(json())

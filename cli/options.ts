@@ -1,5 +1,5 @@
 // Arguments and options that several commands take.
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 
 export const runArgument = [
   "[run]",
@@ -12,3 +12,17 @@ export const set = () =>
   new Option("--set <name=value>", "set a parameter of the experiment; may be repeated").argParser<string[]>(
     (setting, earlier = []) => [...earlier, setting],
   );
+
+const nameOrNumber = (column: string) => (/^\d+$/.test(column) ? Number(column) : column);
+
+/** Adds the options that choose a file's tiers or columns. */
+export const withTrackOptions = (command: Command): Command =>
+  command
+    .option("--source-tier <pattern>", "the tiers or fields with the source, in ELAN, FLEx and Toolbox")
+    .option("--target-tier <pattern>", "those with the translation")
+    .option(
+      "--source-column <column>",
+      "the source's column in a table: its header, or its number from 1",
+      nameOrNumber,
+    )
+    .option("--target-column <column>", "the translation's column", nameOrNumber);

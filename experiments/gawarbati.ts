@@ -63,7 +63,7 @@ export default experiment("gawarbati", parameters, (choices) => {
   };
 
   const all = Object.keys(rows);
-  // On two cores, a second parent would take the small scale far past its 45 minutes.
+  // On two cores, a third parent would take the small scale far past its 45 minutes.
   const auto = choices.scale === "small" ? all.filter((name) => !name.endsWith("optimized")) : all;
   const systems = ({ all, auto }[choices.systems] ?? choices.systems.split(",")).map((name) => {
     if (!all.includes(name)) throw new Error(`there is no system "${name}". Choose from: ${all.join(", ")}.`);

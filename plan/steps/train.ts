@@ -4,18 +4,16 @@ import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import {
   type Corpus,
-  checkSameSteps,
   expectHandle,
   isHandle,
-  isSame,
   type Model,
   type Sides,
   type Splits,
   sidesOf,
-  type TrainingCorpus,
   trainingPart,
   type Vocabulary,
 } from "../handles.ts";
+import { checkCanBeMixed, rehearsedBy } from "../mixing.ts";
 import { countSchema, parseName, parseOptions } from "../options.ts";
 import type { OutputRef, PlanStep } from "../plan.ts";
 import { type Rehearse, type SizedOption, sizedOptions, sizingFingerprint } from "../sizing.ts";
@@ -150,40 +148,6 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     target: corpus.target,
     planned: architecture && { architecture, vocabulary: learnt, trainedOn: { corpus, maxLength } },
   };
-}
-
-/** Unasked, a child takes its parent's pairs only if their targets are written just as its own are. */
-function rehearsedBy(
-  where: string,
-  corpus: Corpus,
-  settings: z.output<typeof trainSchema>,
-): TrainingCorpus | undefined {
-  const { from: parent, rehearse, mix } = settings;
-  const trainedOn = parent?.planned?.trainedOn;
-  if (rehearse) {
-    if (!trainedOn) {
-      throw new UserError(
-        `${where}: "rehearse" needs a parent that this experiment trains. Otherwise give its corpus in "mix".`,
-      );
-    }
-    checkCanBeMixed(where, corpus, trainedOn.corpus, 'for "rehearse"');
-    return trainedOn;
-  }
-  if (rehearse === false || mix.length > 0 || !trainedOn) return undefined;
-  const { source, target, ref } = trainedOn.corpus;
-  const sourcesFit = source.language !== corpus.source.language || isSame(source, corpus.source);
-  return sourcesFit && isSame(target, corpus.target) && !isSame(ref, corpus.ref) ? trainedOn : undefined;
-}
-
-function checkCanBeMixed(where: string, main: Corpus, other: Corpus, role: string): void {
-  const [mine, theirs] = [main.target.language, other.target.language];
-  if (mine.split(/[-_]/)[0] !== theirs.split(/[-_]/)[0]) {
-    throw new UserError(`${where}: ${main.name} translates into ${mine}, but ${other.name} ${role} into ${theirs}.`);
-  }
-  for (const side of ["source", "target"] as const) {
-    if (main[side].language !== other[side].language) continue;
-    checkSameSteps(where, [main.name, other.name], main[side], other[side], "Give both the same steps.");
-  }
 }
 
 function checkShapeIsParents(where: string, asked: Partial<Architecture>, parent: Partial<Architecture>): void {

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { loadTranslator } from "kunar";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { exportStep } from "../../activities/export.ts";
-import { ROWS_PER_SHARD, translateStep } from "../../activities/translate.ts";
+import { translateStep } from "../../activities/translate.ts";
 import { encodePair } from "../../model/batch.ts";
 import { drawInitialWeights } from "../../model/initial-weights.ts";
 import { Learner } from "../../model/learner.ts";
@@ -177,7 +177,7 @@ describe("an exported model", () => {
 
 describe("the translate step", () => {
   const options = { beam: 1, lengthPenalty: 1 };
-  const numbered = Array.from({ length: ROWS_PER_SHARD + 20 }, (_, row) => (row % 25 ? "" : sources[(row / 25) % 150]));
+  const numbered = Array.from({ length: 520 }, (_, row) => (row % 25 ? "" : sources[(row / 25) % 150]));
 
   test("divides a part into shards, keeps the order, and writes the same bytes on any number of cores", async () => {
     const inputs = { model: folders.int8, corpus: await makeCorpus(numbered.map((source) => [source, ""])) };

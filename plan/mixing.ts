@@ -1,0 +1,37 @@
+// Which corpora may share a training's batches.
+import { UserError } from "./errors.ts";
+import { type Corpus, checkSameSteps, isSame, type Model, type TrainingCorpus } from "./handles.ts";
+
+/** Unasked, a child takes its parent's pairs only if their targets are written just as its own are. */
+export function rehearsedBy(
+  where: string,
+  corpus: Corpus,
+  settings: { from?: Model; rehearse?: boolean; mix: readonly unknown[] },
+): TrainingCorpus | undefined {
+  const { from: parent, rehearse, mix } = settings;
+  const trainedOn = parent?.planned?.trainedOn;
+  if (rehearse) {
+    if (!trainedOn) {
+      throw new UserError(
+        `${where}: "rehearse" needs a parent that this experiment trains. Otherwise give its corpus in "mix".`,
+      );
+    }
+    checkCanBeMixed(where, corpus, trainedOn.corpus, 'for "rehearse"');
+    return trainedOn;
+  }
+  if (rehearse === false || mix.length > 0 || !trainedOn) return undefined;
+  const { source, target, ref } = trainedOn.corpus;
+  const sourcesFit = source.language !== corpus.source.language || isSame(source, corpus.source);
+  return sourcesFit && isSame(target, corpus.target) && !isSame(ref, corpus.ref) ? trainedOn : undefined;
+}
+
+export function checkCanBeMixed(where: string, main: Corpus, other: Corpus, role: string): void {
+  const [mine, theirs] = [main.target.language, other.target.language];
+  if (mine.split(/[-_]/)[0] !== theirs.split(/[-_]/)[0]) {
+    throw new UserError(`${where}: ${main.name} translates into ${mine}, but ${other.name} ${role} into ${theirs}.`);
+  }
+  for (const side of ["source", "target"] as const) {
+    if (main[side].language !== other[side].language) continue;
+    checkSameSteps(where, [main.name, other.name], main[side], other[side], "Give both the same steps.");
+  }
+}
