@@ -90,6 +90,7 @@ export function experimentText(child: PlannedCorpus, parent: PlannedCorpus | und
         ...splitStatements(parent, "parent", parent.source === child.source ? "parent-data" : parent.source, scheme),
         'const parent = train("parent", parentData, { maxSteps });',
         "",
+        "// A child with few pairs also goes on training on its parent's.",
         'const child = train("child", data, { from: parent, maxSteps });',
         '// To see what the parent adds, also compare alone: train("alone", data, { maxSteps })',
         comparison("child"),

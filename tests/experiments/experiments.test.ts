@@ -6,6 +6,7 @@ import multi30k from "../../experiments/multi30k.ts";
 import quickstart from "../../experiments/quickstart.ts";
 import { rateAt } from "../../model/schedule.ts";
 import { weightSpecs } from "../../model/transformer.ts";
+import { sizedDefaults } from "../../plan/sizing.ts";
 import { countElements } from "../../tensor/host.ts";
 import { recording } from "../support/elan.ts";
 import { OpusServer } from "../support/opus-server.ts";
@@ -28,11 +29,23 @@ describe("the Gawarbati study", () => {
     (scale) => {
       const plan = gawarbati.plan({ scale, systems: "all" });
       expect(stepOf(plan, "compare").options.systems).toEqual(rows);
-      expect(stepOf(plan, "compare-parents").options.systems).toEqual(["standard", "optimized"]);
+      expect(stepOf(plan, "compare-parents").options.systems).toEqual(["standard", "optimized", "kunar"]);
       const heldOut = stepOf(plan, "exclude-hindi").inputs.heldOut;
       expect(heldOut).toContainEqual(stepOf(plan, "compare").inputs.tests[0]);
     },
   );
+
+  test("at scale small, kunar has train's defaults, and sees no more of the parent's data than the standard parent", () => {
+    const plan = gawarbati.plan();
+    const [standard, parent, child] = ["parent-standard", "parent-kunar", "kunar"].map(
+      (name) => stepOf(plan, name).options,
+    );
+    expect(child.rehearse).toBe("if-few");
+    const rehearsed = (child.maxSteps * sizedDefaults(2944, true, child.rehearse).batchTokens) / 2;
+    expect(parent.maxSteps * parent.batchTokens + rehearsed).toBeLessThanOrEqual(
+      standard.maxSteps * standard.batchTokens,
+    );
+  });
 
   test("runs only the rows asked for, on the child asked for", () => {
     const plan = gawarbati.plan({ child: "ks", systems: "word,transfer-standard" });
