@@ -268,6 +268,25 @@ test.each([false, true])(
       inputs: { ...data, ...(hasParent && { model: learnt.output("model") }) },
       device,
     });
-    expect(summary.settings).toEqual({ ...sizedDefaults(1500, hasParent), ...architecture, ...options });
+    const ofChild = hasParent && { rehearse: false };
+    expect(summary.settings).toEqual({ ...sizedDefaults(1500, hasParent), ...architecture, ...options, ...ofChild });
   },
 );
+
+test.each([
+  [1500, true],
+  [15_000, false],
+])("a child of %i pairs learns from its parent's too: %s", async (pairs, rehearse) => {
+  const own = (await encode(await makeCorpus(counting(pairs, 4)), data.vocabulary)).output("tokens");
+  const options = { ...trainingSchema.parse({ maxSteps: 1, batchTokens: 64 }), sides };
+  const inputs = { ...data, model: learnt.output("model") };
+  const [alone, offered] = [
+    await runStep(trainStep, { options: { ...options, weights: [1] }, inputs: { ...inputs, tokens: own } }),
+    await runStep(trainStep, {
+      options: { ...options, weights: [1, 1], rehearse: "if-few" },
+      inputs: { ...inputs, tokens: [own, data.tokens] },
+    }),
+  ];
+  expect(offered.summary.settings.rehearse).toBe(rehearse);
+  expect(offered.summary.best.trainingLoss !== alone.summary.best.trainingLoss).toBe(rehearse);
+});
