@@ -13,7 +13,7 @@ import { readGzipLines, readLines, writeLines } from "../sample-text.ts";
 
 const GOAL = 35;
 /** Each side is scored at these updates, until it reaches the goal. Only its last scoring is on its clock. */
-const LOOKS = { first: 1000, every: 100, last: 4000 };
+const LOOKS = { first: 1500, every: 100, last: 4000 };
 
 // Chosen on the dev set.
 const model = {
@@ -67,7 +67,8 @@ async function peer({ folder, data, report }: Required<BenchmarkContext>, python
     linesOf("test.de").map((line) => asWords(tokenizer.encode(line))),
   );
   writeLines(join(folder, "test.en"), linesOf("test.en"));
-  const variables = await tunedVariables();
+  // Its checkpoints hold its options as objects, which PyTorch no longer loads unasked.
+  const variables = { ...(await tunedVariables()), TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD: "1" };
 
   async function score(updates: number) {
     const files = ["-model", `opennmt_step_${updates}.pt`, "-src", "test.pieces", "-output", "output.pieces"];

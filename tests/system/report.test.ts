@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { gatherRun } from "../../report/data/gather.ts";
+import { readRecord } from "../../report/data/record.ts";
 import { appendToLog } from "../../store/run-log.ts";
 import { findOrCreateRun, findRun, readPlan } from "../../store/runs.ts";
 import { Store } from "../../store/store.ts";
@@ -35,7 +36,7 @@ beforeAll(async () => {
 });
 afterAll(() => project.remove());
 
-const gather = (run) => gatherRun(store, findRun(store, run));
+const gather = (run) => gatherRun(readRecord(store, findRun(store, run)));
 
 browserTest("the report of a real run opens offline, and says what was found", async () => {
   const { output, findings } = await project.json("report", "toy-1");
