@@ -42,8 +42,6 @@ export async function trainEole(
       model_path: "eole",
       train_steps: updates,
       compute_dtype: "bf16",
-      // Pure bf16, which is faster here than autocast.
-      use_amp: false,
       log_attention_entropy: false,
       ...learningOptions(model),
       param_init_method: "xavier_uniform",

@@ -83,12 +83,25 @@ async function race({ name, model, corpus, updates }: Task, context: BenchmarkCo
     return { rate: steps.find(({ kind }) => kind === "train")!.details.tokensPerSecond, megabytes: peakBytes / 1e6 };
   }
 
+  // The first round tries both autocast and pure bf16.
+  let ways = [true, false];
+  async function fasterEole(): Promise<Measured> {
+    const tried = [];
+    for (const use_amp of ways) {
+      const output = await trainEole(eole, folder, model, 3 * updates.peer, updates.peer, { use_amp });
+      tried.push({ use_amp, ...fromReports(output) });
+    }
+    const [best] = tried.sort((a, b) => b.rate - a.rate);
+    ways = [best!.use_amp];
+    return best!;
+  }
+
   const briefly = { train_steps: 3 * updates.peer, report_every: updates.peer };
   const runners = {
     Kunar: (round: number) => ours(round, "auto", updates.ours),
     "OpenNMT-py 3.5.1": async () => fromReports(await trainOpenNmt(openNmt, folder, model, briefly)),
     "Kunar in fp32": (round: number) => ours(round, "fp32", updates.ours / 2),
-    "eole 0.6.4": async () => fromReports(await trainEole(eole, folder, model, 3 * updates.peer, updates.peer)),
+    "eole 0.6.4": fasterEole,
   };
   type Runner = keyof typeof runners;
   const measured: (Measured & { runner: string })[] = [];
