@@ -108,7 +108,7 @@ async function peer({ folder, data, report }: Required<BenchmarkContext>, python
       started = performance.now() - trainedMs;
       training.kill("SIGCONT");
     }
-    throw new Error(`OpenNMT-py did not reach ${GOAL} BLEU.`);
+    return undefined;
   } finally {
     training.kill("SIGKILL");
     await ended;
@@ -123,6 +123,10 @@ const quality: Benchmark = async ({ folder, data, report }) => {
   const python = await installOpenNmt(report);
   const own = await ours({ folder, data, report });
   const seconds = await peer({ folder, data, report }, python, own.tokenizer);
+  if (seconds === undefined) {
+    report(`quality: no ratio, because OpenNMT-py did not reach ${GOAL} BLEU with this recipe.`);
+    return [];
+  }
   const about = {
     name: "quality",
     input: `Multi30k de-en to ${GOAL} BLEU`,
