@@ -1,6 +1,8 @@
 // Target tokens a second and peak memory in training, with the same model, pieces, batch size and cores.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readProgress } from "../../store/progress.ts";
+import { Store } from "../../store/store.ts";
 import { type Benchmark, type BenchmarkContext, median, type Result } from "../benchmark.ts";
 import { installEole, trainEole } from "../eole.ts";
 import { installOpenNmt, type ModelSettings, trainOpenNmt } from "../opennmt.ts";
@@ -58,10 +60,12 @@ interface Measured {
   megabytes: number;
 }
 
+const meanOf = (rates: number[]) => rates.reduce((sum, rate) => sum + rate) / rates.length;
+
 /** A peer's first report, with its start-up, is left out. */
 function fromReports({ stderr, peakBytes }: { stderr: string; peakBytes: number }): Measured {
   const rates = [...stderr.matchAll(/\/ *(\d+) tok\/s/g)].slice(1).map((match) => Number(match[1]));
-  return { rate: rates.reduce((sum, rate) => sum + rate) / rates.length, megabytes: peakBytes / 1e6 };
+  return { rate: meanOf(rates), megabytes: peakBytes / 1e6 };
 }
 
 async function race({ name, model, corpus, updates }: Task, context: BenchmarkContext): Promise<Result[]> {
@@ -74,13 +78,21 @@ async function race({ name, model, corpus, updates }: Task, context: BenchmarkCo
   writeFileSync(join(folder, "experiment.ts"), experimentFor(model));
   writeFileSync(join(folder, "temporal.config.ts"), 'export default { device: "cpu" };');
 
-  // This includes the first updates and a checkpoint, and the memory of the command, worker and server.
+  let runs = 0;
+  // The first third is left out, as the peers' is. The memory is that of the command, worker and server too.
   async function ours(seed: number, precision: string, maxSteps: number): Promise<Measured> {
     const settings = Object.entries({ seed, precision, maxSteps }).map((setting) => `--set=${setting.join("=")}`);
-    const { stdout, peakBytes } = await kunar(["run", "experiment.ts", ...settings, "--foreground", "--json"], folder);
-    const steps: { kind: string; key: string; details: { tokensPerSecond: number } }[] = JSON.parse(stdout).steps;
-    writePieces(folder, tokenizerOf(join(folder, ".kunar"), steps), sides);
-    return { rate: steps.find(({ kind }) => kind === "train")!.details.tokensPerSecond, megabytes: peakBytes / 1e6 };
+    const store = new Store(join(folder, ".kunar"));
+    const run = `train-${++runs}`;
+    const rates = new Map<number, number>();
+    const watching = setInterval(() => {
+      const progress = readProgress(store, run, "model");
+      if (progress && progress.done > maxSteps / 3) rates.set(progress.done, progress.tokensPerSecond!);
+    }, 500);
+    const running = kunar(["run", "experiment.ts", ...settings, "--foreground", "--json"], folder);
+    const { stdout, peakBytes } = await running.finally(() => clearInterval(watching));
+    writePieces(folder, tokenizerOf(store.home, JSON.parse(stdout).steps), sides);
+    return { rate: meanOf([...rates.values()]), megabytes: peakBytes / 1e6 };
   }
 
   // The first round tries both autocast and pure bf16.
