@@ -28,7 +28,11 @@ test("three jobs ended by SIGTERM, a pause, a cancel and an ending by hand give 
   const project = Project.forThisTest({ ...files, "temporal.config.ts": configFile({ database: "local disk" }) });
   if (hasNamespaces()) {
     const network = await emptyNetwork();
-    onTestFinished(network.end);
+    onTestFinished(() => {
+      // The project's last `kunar stop` comes after this.
+      project.prefix = [];
+      network.end();
+    });
     project.prefix = network.prefix;
   }
   let saved: number | undefined;
