@@ -35,9 +35,14 @@ export interface BatchTensors {
   gold: Tensor;
 }
 
-export function countTargetTokens(examples: readonly Example[]): number {
-  return examples.reduce((count, { target }) => count + target.length + 1, 0);
+export function countTokens(examples: readonly Example[], side: keyof Example): number {
+  return examples.reduce((count, example) => count + example[side].length + 1, 0);
 }
+
+export const countTargetTokens = (examples: readonly Example[]) => countTokens(examples, "target");
+
+/** The tokens of a pair's longer side. */
+export const lengthOf = ({ source, target }: Example) => Math.max(source.length, target.length) + 1;
 
 export const withEnd = (ids: ArrayLike<number>): number[] => [...Array.from(ids), END_ID];
 
@@ -60,7 +65,7 @@ export function cutIntoBatches(examples: readonly Example[], batchTokens: number
 }
 
 export function byLength(a: Example, b: Example): number {
-  return Math.max(a.source.length, a.target.length) - Math.max(b.source.length, b.target.length);
+  return lengthOf(a) - lengthOf(b);
 }
 
 /** The caller must free the layout. */

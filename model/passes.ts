@@ -1,5 +1,5 @@
 import { UserError } from "../plan/errors.ts";
-import { byLength, cutIntoBatches, type Example } from "./batch.ts";
+import { byLength, countTokens, cutIntoBatches, type Example, lengthOf } from "./batch.ts";
 
 /** Past this a card gains nothing from a larger pass, and the logits alone take gigabytes. */
 const MOST_MERGED_TOKENS = 32_768;
@@ -10,11 +10,6 @@ const MOST_PADDING = 2000;
 export function isOutOfMemory(error: unknown): boolean {
   return error instanceof Error && /out of memory|can't allocate memory|ALLOC_FAILED|bad_alloc/.test(error.message);
 }
-
-const tokensIn = (examples: readonly Example[], side: keyof Example) =>
-  examples.reduce((count, example) => count + example[side].length + 1, 0);
-
-const lengthOf = ({ source, target }: Example) => Math.max(source.length, target.length) + 1;
 
 /** Attention pads to the longest sentence, and mixed corpora can put a few long ones among many short ones. */
 function splitIfRagged(examples: Example[]): Example[][] {
@@ -49,6 +44,6 @@ export class Passes {
         'memory ran out on a single pair. Choose a smaller model or vocabulary, or lower "maxLength".',
       );
     }
-    this.#mostTokens = Math.ceil(0.6 * Math.max(tokensIn(pass, "source"), tokensIn(pass, "target")));
+    this.#mostTokens = Math.ceil(0.6 * Math.max(countTokens(pass, "source"), countTokens(pass, "target")));
   }
 }

@@ -1,7 +1,7 @@
 // A killed process cannot log how far it had come, but its progress file outlives it.
 import { statSync } from "node:fs";
 import { unlessMissing } from "./disk.ts";
-import { clearProgress, readProgress } from "./progress.ts";
+import { clearProgress, progressPath, readProgress } from "./progress.ts";
 import { appendToLog } from "./run-log.ts";
 import type { Store } from "./store.ts";
 
@@ -9,7 +9,7 @@ export type LastProgress = { done: number; unit: string; time: string };
 
 export function lastProgress(store: Store, run: string, step: string): LastProgress | undefined {
   const progress = readProgress(store, run, step);
-  const written = unlessMissing(() => statSync(store.path("runs", run, "progress", `${step}.json`)).mtime);
+  const written = unlessMissing(() => statSync(progressPath(store, run, step)).mtime);
   if (!progress || !written || progress.unit === "shards") return undefined;
   return { done: progress.done, unit: progress.unit, time: written.toISOString() };
 }

@@ -13,7 +13,8 @@ export interface StepProgress {
   secondsLeft?: number;
 }
 
-const progressPath = (store: Store, run: string, step: string) => store.path("runs", run, "progress", `${step}.json`);
+export const progressPath = (store: Store, run: string, step: string) =>
+  store.path("runs", run, "progress", `${step}.json`);
 
 export function writeProgress(store: Store, run: string, step: string, progress: StepProgress): void {
   unlessDiskIsFull(() => replaceFile(progressPath(store, run, step), JSON.stringify(progress), { flush: false }));

@@ -3,8 +3,9 @@ import { lstatSync, renameSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "../plan/errors.ts";
-import { hasCode, namesIn, unlessMissing } from "./disk.ts";
+import { namesIn, unlessMissing } from "./disk.ts";
 import type { Lease } from "./leases.ts";
+import { isDiskFullError } from "./room.ts";
 import type { Store } from "./store.ts";
 import { withUpkeepLease } from "./upkeep-lease.ts";
 
@@ -43,7 +44,7 @@ export async function removeFromStore<Item extends { path: string }>(store: Stor
         unlessMissing(() => renameSync(item.path, marked(item.path)));
       } catch (error) {
         // Even a longer name can need room.
-        if (!hasCode(error, "ENOSPC", "EDQUOT")) throw error;
+        if (!isDiskFullError(error)) throw error;
         deleted.set(item, bytesFreedBy([item.path])[0]!);
         rmSync(item.path, { recursive: true, force: true });
       }
@@ -51,7 +52,7 @@ export async function removeFromStore<Item extends { path: string }>(store: Stor
   }
   // With no room for a lease, there is none for a submission either.
   await withUpkeepLease(store, setAside).catch((error) =>
-    !items && hasCode(error, "ENOSPC", "EDQUOT") ? setAside() : Promise.reject(error),
+    !items && isDiskFullError(error) ? setAside() : Promise.reject(error),
   );
   const paths = items!.map(({ path }) => marked(path));
   const bytes = bytesFreedBy(paths);
