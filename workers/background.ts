@@ -54,14 +54,14 @@ export async function stopWorker(store: Store): Promise<boolean> {
 /** For a worker on this machine. */
 export async function stopProcess(worker: ProcessId): Promise<void> {
   const isGone = () => stateOf(worker) !== "alive";
-  send(worker, "SIGTERM");
+  sendSignal(worker, "SIGTERM");
   // It may have been frozen.
-  send(worker, "SIGCONT");
-  if (!(await becomesTrue(isGone, checkpointGraceMs + 10_000))) send(worker, "SIGKILL");
+  sendSignal(worker, "SIGCONT");
+  if (!(await becomesTrue(isGone, checkpointGraceMs + 10_000))) sendSignal(worker, "SIGKILL");
   await becomesTrue(isGone, 10_000);
 }
 
-function send({ pid }: ProcessId, signal: NodeJS.Signals): void {
+export function sendSignal({ pid }: ProcessId, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch (error) {

@@ -2,10 +2,10 @@
 // and each has the variables of the terminal that last started its run.
 import { fork } from "node:child_process";
 import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
-import { hasCode, namesIn, readUnflushedJson, replaceFile } from "../../store/disk.ts";
+import { namesIn, readUnflushedJson, replaceFile } from "../../store/disk.ts";
 import { type ProcessId, startOf, stateOf, thisProcess } from "../../store/processes.ts";
 import type { Store } from "../../store/store.ts";
-import { becomesTrue } from "../../workers/background.ts";
+import { becomesTrue, sendSignal } from "../../workers/background.ts";
 import type { News } from "./follow.ts";
 
 export interface Tracker {
@@ -29,19 +29,9 @@ function liveTrackers(store: Store, run?: string): ProcessId[] {
   });
 }
 
-function signal(trackers: ProcessId[], name: NodeJS.Signals): void {
-  for (const { pid } of trackers) {
-    try {
-      process.kill(pid, name);
-    } catch (error) {
-      if (!hasCode(error, "ESRCH")) throw error;
-    }
-  }
-}
-
 /** Replaces any tracker that the run has. */
 export function startTracker(store: Store, run: string): Tracker {
-  signal(liveTrackers(store, run), "SIGKILL");
+  for (const earlier of liveTrackers(store, run)) sendSignal(earlier, "SIGKILL");
   mkdirSync(store.path("local"), { recursive: true });
   const log = openSync(trackerLogPath(store), "a");
   const child = fork(new URL("tracker-main.js", import.meta.url), [store.home, run], {
@@ -69,7 +59,7 @@ export function startTracker(store: Store, run: string): Tracker {
 /** Gives the trackers of one run, or of all, a moment to send how it ended. */
 export async function stopTrackers(store: Store, run?: string): Promise<void> {
   for (const name of ["SIGTERM", "SIGKILL"] as const) {
-    signal(liveTrackers(store, run), name);
+    for (const tracker of liveTrackers(store, run)) sendSignal(tracker, name);
     await becomesTrue(() => liveTrackers(store, run).length === 0, lastTryMs);
   }
 }
