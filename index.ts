@@ -1,8 +1,26 @@
 export { loadTranslator } from "./model/exported-translator.ts";
 export type { Translation } from "./model/translate.ts";
 export type { Translator, TranslatorOptions } from "./model/translator.ts";
+export * from "./plan/areas/align-exports.ts";
+export * from "./plan/areas/dictionary-exports.ts";
+export * from "./plan/areas/terms-exports.ts";
+export * from "./plan/areas/vectors-exports.ts";
+export * from "./plan/areas/words-exports.ts";
 export { type Experiment, experiment } from "./plan/experiment.ts";
-export type { Comparison, Corpus, Model, Splits, System, Text, Translations, Vocabulary } from "./plan/handles.ts";
+export type {
+  Comparison,
+  Corpus,
+  Dictionary,
+  Documents,
+  Model,
+  Segmenter,
+  Splits,
+  System,
+  Text,
+  Translations,
+  Vectors,
+  Vocabulary,
+} from "./plan/handles.ts";
 export { presets } from "./plan/presets.ts";
 export { languageModel, outputOf, wordForWord } from "./plan/steps/baselines.ts";
 export { compare } from "./plan/steps/evaluate.ts";

@@ -1,8 +1,21 @@
 import type { StepKind } from "../plan/kinds.ts";
+import { alignLoaders } from "./areas/align.ts";
+import { dictionaryLoaders } from "./areas/dictionary.ts";
+import { termsLoaders } from "./areas/terms.ts";
+import { vectorsLoaders } from "./areas/vectors.ts";
+import { wordsLoaders } from "./areas/words.ts";
 import type { Step } from "./step.ts";
 
+export type Loaders<Kinds extends StepKind> = { [Kind in Kinds]: () => Promise<Step<Kind>> };
+
 // Imported on demand, so that only a compute process loads native code, and only what its step needs.
-const loaders: { [Kind in StepKind]: () => Promise<Step<Kind>> } = {
+const loaders: Loaders<StepKind> = {
+  ...vectorsLoaders,
+  ...alignLoaders,
+  ...dictionaryLoaders,
+  ...wordsLoaders,
+  ...termsLoaders,
+
   read: async () => (await import("./read.ts")).readStep,
   opus: async () => (await import("./opus.ts")).opusStep,
   pairs: async () => (await import("./pairs.ts")).pairsStep,

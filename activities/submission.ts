@@ -16,6 +16,11 @@ import { type FoundFile, hashUserFile, keepFile, keepMadeFile, type MadeFile, ma
 import { findOrCreateRun, type Run, readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { withUpkeepLease } from "../store/upkeep-lease.ts";
+import { alignFiles } from "./areas/align.ts";
+import { dictionaryFiles } from "./areas/dictionary.ts";
+import { termsFiles } from "./areas/terms.ts";
+import { vectorsFiles } from "./areas/vectors.ts";
+import { wordsFiles } from "./areas/words.ts";
 import { earlierSplitFiles } from "./earlier-split.ts";
 import { checkLoadedModels } from "./loaded-models.ts";
 import { pinOpus } from "./opus-pins.ts";
@@ -29,6 +34,9 @@ export interface PinnedPlan {
   /** Files that might be corpora, but are not read. */
   notes: string[];
 }
+
+/** The user's files that a step takes, if it is of a kind that takes some. */
+export type FileFinder = (step: PlanStep, note: Note) => Promise<{ name: string; path: string }[] | undefined>;
 
 interface Services {
   opusApi: string;
@@ -80,7 +88,7 @@ export async function pinMendedFiles(store: Store, plan: Plan, failed: string[])
   }
   const pinned: PinnedPlan = { plan: { ...plan, steps: [] }, files: [], unpinned: new Map(), notes: [] };
   for (const step of plan.steps) {
-    const isSuspect = suspects.has(step.name) && ["read", "output", "filter"].includes(step.kind);
+    const isSuspect = suspects.has(step.name) && step.files !== undefined && !["load", "split"].includes(step.kind);
     const found = !isSuspect
       ? undefined
       : await filesOf(store, step, () => {}).catch((error: Error) => {
@@ -103,6 +111,10 @@ async function filesOf(store: Store, step: PlanStep, note: Note): Promise<Pinned
   if (isKind(step, "split") && step.options.keep) return earlierSplitFiles(store, step.options.keep);
   if (isKind(step, "filter") && step.options.custom) {
     return [madeFile(basename(step.options.custom), bundleUserFunction(step.options.custom))];
+  }
+  for (const find of [vectorsFiles, alignFiles, dictionaryFiles, wordsFiles, termsFiles]) {
+    const found = await find(step, note);
+    if (found) return hashAll(store, found);
   }
   return undefined;
 }

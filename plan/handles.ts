@@ -41,6 +41,42 @@ export interface Splits {
 export interface Vocabulary {
   type: "vocabulary";
   ref: OutputRef;
+  /** The vocabulary that its pieces were chosen from. A parent that has that one can pass them on. */
+  partOf?: OutputRef;
+}
+
+/** Entries are raw text. Whatever uses them puts them through its own corpus's text steps. */
+export interface Dictionary {
+  type: "dictionary";
+  name: string;
+  ref: OutputRef;
+  source: string;
+  target: string;
+}
+
+/** A way to find the words of text that has no spaces between them. */
+export interface Segmenter {
+  type: "segmenter";
+  ref: OutputRef;
+}
+
+export interface Vectors {
+  type: "vectors";
+  name: string;
+  ref: OutputRef;
+  /** Unknown for those in a file. */
+  dimensions?: number;
+  /** The text that they were learnt from. */
+  seen: OutputRef[];
+}
+
+/** Pairs of documents whose sentences are not aligned. */
+export interface Documents {
+  type: "documents";
+  name: string;
+  ref: OutputRef;
+  source: string;
+  target: string;
 }
 
 export interface TrainingCorpus {
@@ -83,18 +119,36 @@ export interface OtherSystem {
   targetPipeline?: TextStage[];
   /** Adds the step that translates `corpus`, and names its `translations` output. */
   translate(corpus: Corpus, search: TranslateOptions): OutputRef;
+  /** Adds the step that gives each pair of `corpus` its log-probability. Only models can. */
+  score?(corpus: Corpus): OutputRef;
 }
 
 /** Anything that `compare` can score. */
 export type System = Model | OtherSystem;
 
-type Handle = Corpus | Text | Splits | Vocabulary | Model | OtherSystem | Translations | Comparison;
+type Handle =
+  | Dictionary
+  | Segmenter
+  | Vectors
+  | Documents
+  | Corpus
+  | Text
+  | Splits
+  | Vocabulary
+  | Model
+  | OtherSystem
+  | Translations
+  | Comparison;
 
 const descriptions: Record<Handle["type"], string> = {
   corpus: "a corpus",
   text: "monolingual text",
   splits: "the result of split()",
   vocabulary: "a vocabulary",
+  dictionary: "a dictionary",
+  segmenter: "a segmenter",
+  vectors: "word vectors",
+  documents: "unaligned documents",
   model: "a model",
   system: "a system",
   translations: "translations",

@@ -1,3 +1,8 @@
+import { type AlignKinds, alignKinds } from "./areas/align-kinds.ts";
+import { type DictionaryKinds, dictionaryKinds } from "./areas/dictionary-kinds.ts";
+import { type TermsKinds, termsKinds } from "./areas/terms-kinds.ts";
+import { type VectorsKinds, vectorsKinds } from "./areas/vectors-kinds.ts";
+import { type WordsKinds, wordsKinds } from "./areas/words-kinds.ts";
 import type {
   ExamplesOptions,
   LexiconOptions,
@@ -17,7 +22,7 @@ import type { EncodeOptions, InitializeOptions, TrainOptions } from "./steps/tra
 import type { TranslateOptions } from "./steps/translate.ts";
 
 /** Each kind's options as they stand in a plan: checked, and with defaults filled in. */
-export interface StepOptions {
+export interface StepOptions extends VectorsKinds, AlignKinds, DictionaryKinds, WordsKinds, TermsKinds {
   read: ReadOptions;
   opus: OpusOptions;
   pairs: PairsOptions;
@@ -57,7 +62,15 @@ export interface KindDefinition<Option extends PropertyKey = string> {
   limits?: readonly Option[];
 }
 
-const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]> } = {
+export type Definitions<Options> = { [Kind in keyof Options]: KindDefinition<keyof Options[Kind]> };
+
+const definitions: Definitions<StepOptions> = {
+  ...vectorsKinds,
+  ...alignKinds,
+  ...dictionaryKinds,
+  ...wordsKinds,
+  ...termsKinds,
+
   read: { version: 1, outputs: ["corpus"], unkeyed: ["paths"] },
   opus: { version: 1, outputs: ["corpus"], unkeyed: ["include", "exclude", "versions", "archives"] },
   pairs: { version: 1, outputs: ["corpus"] },

@@ -1,0 +1,7 @@
+import type { WordsKinds } from "../../plan/areas/words-kinds.ts";
+import type { Loaders } from "../registry.ts";
+import type { FileFinder } from "../submission.ts";
+
+export const wordsLoaders: Loaders<keyof WordsKinds> = {};
+
+export const wordsFiles: FileFinder = async () => undefined;
