@@ -9,6 +9,8 @@ import type { TranslateOptions } from "./steps/translate.ts";
 export interface Side {
   language: string;
   pipeline: TextStage[];
+  /** Of a source: every tag that stands before a row's working text. */
+  tags?: string[];
 }
 
 export interface Sides {

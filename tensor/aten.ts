@@ -1,26 +1,12 @@
 // The operators of libtorch that Kunar uses, under their own names. One that ends in "_" changes its first argument.
-import { bridge, type DType, type Tensor } from "./bridge.ts";
-import { adopt } from "./scope.ts";
+import type { DType, Tensor } from "./bridge.ts";
+import { findOperator, operator } from "./operator.ts";
 
 type Shape = readonly number[];
 type Placement = [dtype: DType, layout: undefined, device: string];
 type Triple = [Tensor, Tensor, Tensor];
 
-function operator<Arguments extends unknown[], Result = Tensor>(signature: string) {
-  let call: ((...args: unknown[]) => unknown) | undefined;
-  return (...args: Arguments): Result => {
-    call ??= find(signature);
-    if (!call) throw new Error(`This libtorch has no operator ${signature}.`);
-    return adopt(call(...args)) as Result;
-  };
-}
-
-function find(signature: string) {
-  const [name, overload = ""] = signature.split(".") as [string, string?];
-  return bridge().findOperator(name.includes("::") ? name : `aten::${name}`, overload);
-}
-
-export const hasOneDnn = () => find("mkldnn::_linear_pointwise") !== undefined;
+export const hasOneDnn = () => findOperator("mkldnn::_linear_pointwise") !== undefined;
 export const oneDnnHasBfloat16 = operator<[], boolean>("mkldnn::_is_mkldnn_bf16_supported");
 
 // Making and converting
