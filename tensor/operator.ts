@@ -1,4 +1,4 @@
-import { bridge } from "./bridge.ts";
+import { bridge, type Tensor } from "./bridge.ts";
 import { adopt } from "./scope.ts";
 
 /** One of libtorch's operators, as "name" or "name.overload". Its results belong to the caller's scope. */
