@@ -93,9 +93,15 @@ function membersOf(where: string, given: unknown): OtherSystem[] {
 /** What a system writes, as far as that is known. */
 export type Writer = Pick<OtherSystem, "name" | "targetLanguage" | "targetPipeline">;
 
+/** Whether two codes differ at most in region or variety, as "de" and "de-CH" do. Another script is another language. */
+export function isVarietyOf(a: string, b: string): boolean {
+  const core = (code: string) => /^[^-_]*(?:[-_][a-z]{4}(?![^-_]))?/.exec(code.toLowerCase())![0].replace("_", "-");
+  return core(a) === core(b);
+}
+
 export function checkCanBeScored(where: string, system: Writer, testSet: string, language: string): void {
   const { name, targetLanguage = language, targetPipeline = [] } = system;
-  if (targetLanguage !== language) {
+  if (!isVarietyOf(targetLanguage, language)) {
     throw new UserError(
       `${where}: ${name} translates into ${targetLanguage}, but ${testSet} has ${language} references.`,
     );
