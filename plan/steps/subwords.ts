@@ -4,7 +4,7 @@ import { UserError } from "../errors.ts";
 import { type Corpus, expectHandle, type Splits, type Text, trainingPart, type Vocabulary } from "../handles.ts";
 import { countSchema, parseOptions, seedSchema } from "../options.ts";
 
-const tagSchema = z
+export const tagSchema = z
   .string()
   .regex(/^[^\s\p{Cc}\p{Cs}\u2581]+$/u, "a tag is one word, without spaces")
   .refine((tag) => !/^<(unk|s|\/s|0x[\dA-F]{2})>$/.test(tag), "that piece is reserved");
@@ -33,12 +33,14 @@ export function subwords(data: Data | readonly Data[], options?: z.input<typeof 
   const subject = [...new Set(items.map(({ name }) => name))].slice(0, 3).join("+");
   const label = labelOf("subwords", subject);
   const settings = parseOptions(label, subwordsSchema, options);
+  const corpora = items.filter((item) => item.type !== "text").map(trainingPart);
+  const texts = items.filter((item) => item.type === "text");
+  const ownTags = [...corpora, ...texts].flatMap(({ source }) => source.tags ?? []);
+  if (ownTags.length > 0) settings.tags = [...new Set([...(settings.tags ?? []), ...ownTags.sort()])];
   if (FIXED_PIECES + new Set(settings.tags).size >= settings.size) {
     throw new UserError(`${label}: the tags and ${FIXED_PIECES} reserved pieces leave no room. Raise "size".`);
   }
 
-  const corpora = items.filter((item) => item.type !== "text").map(trainingPart);
-  const texts = items.filter((item) => item.type === "text");
   const textsOf = (side: "source" | "target") =>
     texts.filter((text) => corpora.some((corpus) => baseOf(corpus[side].language) === baseOf(text.source.language)));
   const [sourceTexts, targetTexts] = settings.shared ? [texts, []] : [textsOf("source"), textsOf("target")];

@@ -105,10 +105,15 @@ export class Tokenizer {
     );
   }
 
-  /** Appends a piece for each new character, in the same order however they are given. Old ids keep their meaning. */
-  extend(characters: Iterable<string>): Tokenizer {
-    const missing = new Set(Array.from(characters).flatMap((character) => this.missingCharacters(character)));
-    return new Tokenizer([...this.learnt, ...[...missing].sort()], this.tags);
+  /**
+   * Appends a piece for each new character and tag, in the same order however they are given.
+   * Old ids keep their meaning.
+   */
+  extend(characters: Iterable<string>, tags: readonly string[] = []): Tokenizer {
+    const missing = Array.from(characters).flatMap((character) => this.missingCharacters(character));
+    const sortedTags = tags.toSorted();
+    const learnt = new Set([...this.learnt, ...missing.sort(), ...sortedTags]);
+    return new Tokenizer([...learnt], [...new Set([...this.tags, ...sortedTags])]);
   }
 
   #appendWord(word: string, ids: number[], skip?: () => boolean): void {
