@@ -1,4 +1,8 @@
-import { readAllRows } from "../corpus.ts";
+// A dictionary is stored as a corpus with one more column. An entry's `corpus` names the dictionary that it came in.
+import { join } from "node:path";
+import { listParts, partName, type Row, rowColumns } from "../corpus.ts";
+import { type Columns, writeTable } from "../parquet.ts";
+import { readColumns } from "../read-columns.ts";
 
 export interface Entry {
   source: string;
@@ -7,6 +11,29 @@ export interface Entry {
   wordClass?: string;
 }
 
+export interface StoredEntry extends Entry, Row {}
+
+const entryColumns = { ...rowColumns, wordClass: "text" } satisfies Columns;
+
+const entriesPerPart = 100_000;
+
+async function readParts<Item>(folder: string, columns: Columns): Promise<Item[]> {
+  const batches: Item[][] = [];
+  for (const part of listParts(folder)) for await (const batch of readColumns<Item>(part, columns)) batches.push(batch);
+  return batches.flat();
+}
+
 export function readEntries(folder: string): Promise<Entry[]> {
-  return readAllRows([folder], ["source", "target"]);
+  return readParts(folder, { source: "text", target: "text", wordClass: "text" });
+}
+
+export function readStoredEntries(folder: string): Promise<StoredEntry[]> {
+  return readParts(folder, entryColumns);
+}
+
+export async function writeEntries(folder: string, entries: readonly StoredEntry[], more: Columns = {}): Promise<void> {
+  for (let part = 0; part * entriesPerPart < entries.length; part++) {
+    const rows = entries.slice(part * entriesPerPart, (part + 1) * entriesPerPart);
+    await writeTable(join(folder, partName(part)), { ...entryColumns, ...more }, rows);
+  }
 }

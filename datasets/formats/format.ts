@@ -1,6 +1,18 @@
 // What a reader of one file format provides. Line-parallel text, which takes two files, is read apart from these.
+import type { DictionaryChoices } from "../../plan/steps/dictionaries.ts";
 import type { ReadOptions } from "../../plan/steps/sources.ts";
 import type { Row } from "../corpus.ts";
+
+/** `dictionary` is there when the files are read as one. */
+export interface ReaderOptions extends ReadOptions {
+  dictionary?: DictionaryChoices;
+}
+
+/** What a reader may know of a dictionary's entry. One with a `reason` is to be dropped. */
+export interface EntryRow extends Row {
+  wordClass?: string;
+  reason?: string;
+}
 
 export interface CorpusFile {
   /** What messages and origins call it; never an absolute path. */
@@ -40,7 +52,7 @@ export interface Format {
   /** `name` is in lower case and has lost any ending of compression. `head` is the first 4 kB as text. */
   recognizes(name: string, head: string): boolean;
   /** An entry with one side missing is a row with that side empty: no row vanishes. */
-  read(input: Input, options: ReadOptions, note?: Note): AsyncIterable<Row[]>;
+  read(input: Input, options: ReaderOptions, note?: Note): AsyncIterable<EntryRow[]>;
   /** For `inspect`, `init`, and messages that list what could be chosen. */
   tracks(input: Input): Promise<Track[]>;
 }

@@ -7,9 +7,10 @@ import { isZip, openInput, openInputs, withoutCompression, zipMembers } from "./
 import { csv, tsv } from "./delimited.ts";
 import { isVerseList } from "./ebible.ts";
 import { fieldworkFormats } from "./fieldwork/index.ts";
-import type { CorpusFile, Format, Input, Note } from "./format.ts";
+import type { CorpusFile, EntryRow, Format, Input, Note, ReaderOptions } from "./format.ts";
 import { jsonLines } from "./json-lines.ts";
 import { namesALanguage, sameLanguage } from "./language.ts";
+import { lift } from "./lift.ts";
 import { parquet } from "./parquet-file.ts";
 import { emptyFindings, type Reading, readAll, requireText } from "./readings.ts";
 import { isNeverCorpus, selectFiles } from "./selection.ts";
@@ -35,10 +36,11 @@ function startsWithTabbedHeader(head: string, { source, target, sourceColumn }: 
 }
 
 /** Undefined for plain text, and for what Kunar cannot read. */
-export async function formatOf(input: Input, options: Partial<ReadOptions> = {}): Promise<Format | undefined> {
-  if (options.format) return formats.find(({ name }) => name === options.format);
+export async function formatOf(input: Input, options: Partial<ReaderOptions> = {}): Promise<Format | undefined> {
+  const known = options.dictionary ? [lift, ...formats] : formats;
+  if (options.format) return known.find(({ name }) => name === options.format);
   const [name, head] = [withoutCompression(input.name).toLowerCase(), await headOf(input)];
-  const format = formats.find((candidate) => candidate.recognizes(name, head));
+  const format = known.find((candidate) => candidate.recognizes(name, head));
   return format ?? (name.endsWith(".txt") && startsWithTabbedHeader(head, options) ? tsv : undefined);
 }
 
@@ -79,9 +81,9 @@ export async function readingsOf(files: readonly CorpusFile[], options: ReadOpti
 /** Refuses files that hold no translations at all. `note` hears of single files without any, and of what was passed over. */
 export async function* readCorpusFiles(
   files: readonly CorpusFile[],
-  options: ReadOptions,
+  options: ReaderOptions,
   note: Note = () => {},
-): AsyncGenerator<Row[]> {
+): AsyncGenerator<EntryRow[]> {
   const findings = emptyFindings();
   const readings = await readingsOf(files, options, note);
   // Nothing is given out until it is clear that there will be no such refusal.

@@ -18,7 +18,7 @@ export interface Candidate {
 
 const neverCorpora = [
   /\.(wav|mp3|mp4|m4a|m4v|mov|avi|mpe?g|mts|mkv|webm|ogg|flac|aiff?|wma|wmv|jpe?g|png|gif|tiff?)$/,
-  /\.(pfsx|pfs|etf|ecv|typ|lng|prj|imdi|cmdi|meta|session|ini|yaml|toml|md)$/,
+  /\.(pfsx|pfs|etf|ecv|typ|lng|prj|imdi|cmdi|meta|session|lift-ranges|ldml|ini|yaml|toml|md)$/,
   /(\.(bak|backup|orig|tmp|swp|\d{3}\.eaf|eaf\.\d+)|~)$/,
   /(^|\/)(\.|~\$)[^/]*$/,
   /(^|\/)(readme|licen[cs]e|copying|thumbs\.db)(\.txt)?$/,
@@ -31,6 +31,7 @@ const unreadable: [ending: RegExp, advice: string][] = [
   [/\.(xls|ods|numbers)$/i, "Save it as .xlsx or CSV."],
   [/\.(docx?|odt|rtf|pdf)$/i, "Save it as UTF-8 text, one sentence a line."],
   [/\.(tar|tgz|7z|rar|zip)$/i, "Unpack it first."],
+  [/\.lift$/i, "It is not a corpus, but dictionary() takes it."],
 ];
 
 const adviceOn = (path: string) => unreadable.find(([ending]) => ending.test(withoutCompression(path)))?.[1];
@@ -46,7 +47,7 @@ export function selectFiles(
   const isPlainAsked = format === "text" || format === "ebible";
   const someLookRight = candidates.some(({ looksLike }) => looksLike === format);
   const kindOf = ({ path, listed, looksLike }: Candidate) => {
-    if (looksLike === "zip") return "whole";
+    if (looksLike === "zip" || looksLike === "lift") return "whole";
     if (adviceOn(path) && listed)
       throw new UserError(`${show(path)} is of a kind that Kunar cannot read. ${adviceOn(path)}`);
     if (adviceOn(path)) return "other";

@@ -1,1 +1,1 @@
-export {};
+export { dictionary } from "../steps/dictionaries.ts";

@@ -1,5 +1,10 @@
 import type { Definitions } from "../kinds.ts";
+import type { DictionaryOptions } from "../steps/dictionaries.ts";
 
-export type DictionaryKinds = Record<never, never>;
+export interface DictionaryKinds {
+  dictionary: DictionaryOptions;
+}
 
-export const dictionaryKinds: Definitions<DictionaryKinds> = {};
+export const dictionaryKinds: Definitions<DictionaryKinds> = {
+  dictionary: { version: 1, outputs: ["dictionary", "dropped"], unkeyed: ["paths"] },
+};
