@@ -4,11 +4,7 @@ import type { Step } from "./step.ts";
 
 export const compareStep: Step<"compare"> = {
   async run(context) {
-    const { summary, sentences } = await compareSystems(context, context.options, {
-      tests: context.inputs("tests"),
-      translations: context.inputs("translations"),
-      trainedOn: context.options.systems.map((_, system) => context.inputs(`seen.${system}`)),
-    });
+    const { summary, sentences } = await compareSystems(context, context.options);
     await writeScoreFiles(context.output("scores"), summary.scores, sentences);
     return summary;
   },

@@ -1,5 +1,6 @@
 // What `run`, `resume` and `status` print.
 import type { ComparisonSummary, Sample } from "../evaluation/summary.ts";
+import { isTermKind } from "../evaluation/terms/summary.ts";
 import { readableArtifact } from "../store/integrity.ts";
 import { type LoggedEvent, readLog } from "../store/run-log.ts";
 import { type RunState, stateFrom } from "../store/run-state.ts";
@@ -9,6 +10,7 @@ import { readyWorker } from "../workers/worker-record.ts";
 import { table } from "./format.ts";
 import { excerpt, printable } from "./printable.ts";
 import { scoreRemarks, scoreTable } from "./score-table.ts";
+import { type TermResult, termBlocks } from "./term-table.ts";
 
 export type RunReport = ReturnType<typeof reportOn>;
 
@@ -24,6 +26,9 @@ export function reportOn(store: Store, run: Run) {
     const { scores, notRun, pairs, notes, samples } = details as unknown as ComparisonSummary;
     return [{ name, scores, notRun, pairs, notes, samples }];
   });
+  const terms = steps.flatMap(({ name, kind, details }) =>
+    isTermKind(kind) && details ? [{ name, kind, ...details } as TermResult] : [],
+  );
   const worker = readyWorker(store);
   return {
     run: run.id,
@@ -35,6 +40,7 @@ export function reportOn(store: Store, run: Run) {
     steps,
     scores: comparisons.flatMap(({ name, scores }) => scores.map((score) => ({ ...score, comparison: name }))),
     comparisons: comparisons.map(({ scores: _, ...rest }) => rest),
+    terms,
     worker: worker ? { pid: worker.process.pid, address: worker.address, server: worker.server } : null,
   };
 }
@@ -89,8 +95,8 @@ export function failuresOf({ steps }: RunReport): string[] {
   return steps.flatMap(({ status, error }) => (status === "failed" ? [error!] : []));
 }
 
-/** Blocks of lines: each comparison's table, its notes and a few translations. */
-export function comparisonBlocks({ scores, comparisons }: RunReport): string[][] {
+/** Blocks of lines: each comparison's table, its notes and a few translations, and then the counts of terms. */
+export function comparisonBlocks({ scores, comparisons, terms }: RunReport): string[][] {
   const blocks = comparisons.flatMap(({ name, notes, samples, ...rest }) => {
     const scored = { ...rest, scores: scores.filter(({ comparison }) => comparison === name) };
     return [
@@ -99,7 +105,7 @@ export function comparisonBlocks({ scores, comparisons }: RunReport): string[][]
       ...samples.slice(0, samplesShown).map(sampleTable),
     ];
   });
-  return blocks.map((lines) => lines.map(printable));
+  return [...blocks, ...terms.flatMap(termBlocks)].map((lines) => lines.map(printable));
 }
 
 function sampleTable({ source, reference, translations }: Sample): string[] {

@@ -1,6 +1,4 @@
 // Scores systems side by side on one test set, on the rows that none of them met in training.
-import { countOf, formatCount } from "../datasets/counts.ts";
-import type { Texts } from "../datasets/fold.ts";
 import { bleu } from "../metrics/bleu.ts";
 import { chooseTokenizer } from "../metrics/choose-tokenizer.ts";
 import { chrf } from "../metrics/chrf.ts";
@@ -8,7 +6,6 @@ import { bySentence, type Metric, segmentStatistics, signatureOf, sumStatistics 
 import { type Estimate, estimate, intervalOf, meanOf, pairedTest, type Segments } from "../metrics/significance.ts";
 import { ter, terTokenizerFor } from "../metrics/ter.ts";
 import { unicodeFormNotes } from "../metrics/unicode-forms.ts";
-import { UserError } from "../plan/errors.ts";
 import {
   type ByMetric,
   byMetric,
@@ -17,20 +14,7 @@ import {
   type SentenceRow,
   type SystemScores,
 } from "./summary.ts";
-
-export interface SystemOutput {
-  name: string;
-  /** For each member of its list, one for each test row. */
-  translations: string[][];
-  /** For each test row. */
-  seen: boolean[];
-}
-
-export interface TestSet {
-  name: string;
-  targetLanguage: string;
-  rows: Texts[];
-}
+import { countSeen, leakNotes, type SystemOutput, type TestSet, unseenRows } from "./trial.ts";
 
 export interface TestSetResult extends Pick<ComparisonSummary, "scores" | "pairs" | "notes" | "samples"> {
   sentences: SentenceRow[];
@@ -44,7 +28,6 @@ interface ScoredSystem extends SystemOutput {
 }
 
 const samplesPerTestSet = 5;
-const leakRemedy = "Pass the training data through exclude() to remove them.";
 
 /** `beforeEach` is awaited before each system is scored. */
 export async function compareOnTestSet(
@@ -54,12 +37,7 @@ export async function compareOnTestSet(
   beforeEach: () => Promise<void>,
 ): Promise<TestSetResult> {
   const { name, targetLanguage, rows } = testSet;
-  const unseen = [...rows.keys()].filter((row) => !outputs.some(({ seen }) => seen[row]));
-  if (unseen.length === 0) {
-    throw new UserError(
-      `every row of ${name} was seen in training (${seenBy(outputs)}), so none can be scored. ${leakRemedy}`,
-    );
-  }
+  const unseen = unseenRows(testSet, outputs);
   const references = rows.map(({ originalTarget }) => [originalTarget]);
   const { tokenizer, note } = chooseTokenizer(targetLanguage, references.flat());
   const metrics = {
@@ -150,23 +128,8 @@ function sentencesOf(system: ScoredSystem, { name, rows }: TestSet, metrics: ByM
   );
 }
 
-const countSeen = ({ seen }: SystemOutput) => seen.filter(Boolean).length;
-
 const hasTwins = ({ translations }: SystemOutput) =>
   new Set(translations.map((own) => own.join("\n"))).size < translations.length;
-
-function seenBy(systems: SystemOutput[]): string {
-  const leaking = systems.filter((system) => countSeen(system) > 0);
-  return leaking.map((system) => `${formatCount(countSeen(system))} by ${system.name}`).join(", ");
-}
-
-function leakNotes({ name, rows }: TestSet, systems: SystemOutput[], unseen: number): string[] {
-  if (unseen === rows.length) return [];
-  return [
-    `${formatCount(rows.length - unseen)} of the ${countOf(rows.length, "row")} of ${name} had a sentence that was ` +
-      `seen in training (${seenBy(systems)}). Scores are on the other ${formatCount(unseen)}. ${leakRemedy}`,
-  ];
-}
 
 function spreadEvenly<Item>(items: readonly Item[], most: number): Item[] {
   const length = Math.min(most, items.length);

@@ -26,7 +26,7 @@ export const meanOf = (values: readonly number[]) => values.reduce((sum, value) 
  * `runs` are one system under different seeds. Resampling three seeds would understate how little three seeds tell, so
  * each draw instead adds their standard error times Student's t. `name` seeds that, so that systems vary apart.
  */
-export function estimate(metric: Metric, runs: readonly Segments[], name: string): Estimate {
+export function estimate(metric: Pick<Metric, "score">, runs: readonly Segments[], name: string): Estimate {
   const scores = runs.map((segments) => metric.score(sumStatistics(segments)));
   const score = meanOf(scores);
   const resampled = runs.map((segments) => resample(metric, segments));
@@ -43,7 +43,7 @@ export function estimate(metric: Metric, runs: readonly Segments[], name: string
   return { score, scores, spread, draws, runs };
 }
 
-function resample(metric: Metric, segments: Segments): number[] {
+function resample(metric: Pick<Metric, "score">, segments: Segments): number[] {
   const random = seededRandom(SEED);
   const width = segments[0]!.length;
   const flat = Float64Array.from(segments.flat());
@@ -64,7 +64,7 @@ function studentT(freedom: number, random: Random): number {
 }
 
 /** The middle 95% of the draws, within the scores that the metric can give. */
-export function intervalOf({ draws }: Estimate, { highest }: Metric): [low: number, high: number] {
+export function intervalOf({ draws }: Estimate, { highest }: Pick<Metric, "highest">): [low: number, high: number] {
   const sorted = draws.toSorted((a, b) => a - b);
   const tail = RESAMPLES / 40;
   return [Math.max(0, sorted[tail]!), Math.min(highest, sorted[RESAMPLES - 1 - tail]!)];

@@ -1,0 +1,56 @@
+// The counts of `contrast` and `terminology`, for the terminal.
+import { formatCount } from "../datasets/counts.ts";
+import { groupBy } from "../datasets/group-by.ts";
+import { significanceLevel } from "../evaluation/summary.ts";
+import {
+  describeCases,
+  formatMean,
+  formatShare,
+  legends,
+  type Measure,
+  type TermKind,
+  type TermSummary,
+} from "../evaluation/terms/summary.ts";
+import { formatP } from "../report/format.ts";
+import { table } from "./format.ts";
+
+export type TermResult = Omit<TermSummary, "text"> & { name: string; kind: TermKind };
+
+function cell(count: number | undefined, { of }: Measure): string {
+  if (count === undefined || of === 0) return "-";
+  return of === undefined ? formatMean(count) : `${formatMean(count)} ${`(${formatShare(count, of)})`.padStart(6)}`;
+}
+
+function termTable({ measures, scores, notRun }: TermResult): string[] {
+  const totals = measures.map(({ of, inReferences }) => formatCount(of ?? inReferences!));
+  const rows = [
+    ["System", ...measures.map(({ title }) => title)],
+    ["", ...measures.map(({ of }, index) => `${of === undefined ? "references:" : "of"} ${totals[index]}`)],
+    ...scores.map(({ system, members, counts }) => [
+      members > 1 ? `${system} (${members} seeds)` : system,
+      ...measures.map((measure) => cell(counts[measure.name], measure)),
+    ]),
+    ...notRun.map(({ system }) => [system, ...measures.map((_, index) => (index === 0 ? "not run" : ""))]),
+  ];
+  return table(rows, measures.map((_, index) => index + 1));
+}
+
+function significanceRemarks({ measures, pairs }: TermResult): string[] {
+  return [...groupBy(pairs, ({ measure }) => measure)].map(([name, tests]) => {
+    const { title } = measures.find((measure) => measure.name === name)!;
+    const doubtful = tests.filter(({ p }) => p >= significanceLevel);
+    if (doubtful.length === 0) return `${title}: every difference is significant (p < ${significanceLevel}).`;
+    const named = doubtful.map(({ first, second, p }) => `${first} and ${second} (${formatP(p)})`);
+    return `${title}: no significant difference between ${named.join("; ")}.`;
+  });
+}
+
+export const termBlocks = (result: TermResult): string[][] => [
+  [`${result.name} on ${result.testSet.name}: ${describeCases(result)}`, ...termTable(result)],
+  [
+    legends[result.kind],
+    ...significanceRemarks(result),
+    ...result.notRun.map(({ system, reason }) => `${system} was not run: ${reason}`),
+    ...result.notes,
+  ],
+];
