@@ -66,7 +66,7 @@ export const contrastStep: Step<"contrast"> = {
       details: likelihoodColumns,
       judge: (found, translation, system, member) => ({
         outcome: usageIn(translation, found),
-        ...likelihoods.get(system)?.[member]!.get(found.row),
+        ...likelihoods.get(system)?.[member]?.get(found.row),
       }),
     });
     return summary;
@@ -80,7 +80,8 @@ async function readLikelihoods({ inputs, options }: StepContext<"contrast">, row
     const read = (twin: string) => Promise.all(inputs(`${twin}.${index}`).map(readPairScores));
     const [varieties, standards] = [await read("variety"), await read("standard")];
     const members = varieties.map(
-      (variety, member) => new Map(rows.map((row, twin) => [row, sideBySide(variety[twin]!, standards[member]![twin]!)])),
+      (variety, member) =>
+        new Map(rows.map((row, twin) => [row, sideBySide(variety[twin]!, standards[member]![twin]!)])),
     );
     if (members.length > 0) bySystem.set(system, members);
   }
@@ -100,5 +101,6 @@ function countLetter({ measures, scores }: TermSummary, { testSets: [testSet] }:
   const countIn = (texts: string[]) => unseen.reduce((sum, row) => sum + texts[row]!.split(letter).length - 1, 0);
   const name = `letter ${letter}`;
   measures.push({ name, title: letter, inReferences: countIn(rows.map(({ originalTarget }) => originalTarget)) });
-  for (const [index, { translations }] of outputs.entries()) scores[index]!.counts[name] = meanOf(translations.map(countIn));
+  for (const [index, { translations }] of outputs.entries())
+    scores[index]!.counts[name] = meanOf(translations.map(countIn));
 }

@@ -19,7 +19,11 @@ export const withholdStep: Step<"withhold"> = {
     );
     const part = listParts(input("corpus"))[shard]!;
     const holdsTerm = await mapRows(part, textColumns, (row) => glossary.onEitherSide(row).length > 0);
-    await dividePart(part, holdsTerm.map((holds) => (holds ? dropped : "corpus")), folder);
+    await dividePart(
+      part,
+      holdsTerm.map((holds) => (holds ? dropped : "corpus")),
+      folder,
+    );
   },
 
   async finish({ output }, folders) {

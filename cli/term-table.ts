@@ -32,7 +32,10 @@ function termTable({ measures, scores, notRun }: TermResult): string[] {
     ]),
     ...notRun.map(({ system }) => [system, ...measures.map((_, index) => (index === 0 ? "not run" : ""))]),
   ];
-  return table(rows, measures.map((_, index) => index + 1));
+  return table(
+    rows,
+    measures.map((_, index) => index + 1),
+  );
 }
 
 function significanceRemarks({ measures, pairs }: TermResult): string[] {

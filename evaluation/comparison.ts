@@ -46,4 +46,3 @@ function describe(scores: SystemScores[], namesTestSets: boolean): string {
   if (scores.length === 0) return "no system was run";
   return `BLEU: ${scores.map((score) => `${label(score)} ${score.bleu.toFixed(1)}`).join(", ")}`;
 }
-

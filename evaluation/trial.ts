@@ -119,4 +119,3 @@ export function leakNotes({ name, rows }: TestSet, systems: SystemOutput[], unse
       `seen in training (${seenBy(systems)}). Scores are on the other ${formatCount(unseen)}. ${leakRemedy}`,
   ];
 }
-

@@ -23,7 +23,6 @@ export const helvetisms: Pair[] = [
   ["gesamthaft", "insgesamt"],
   ["vorbehältlich", "vorbehaltlich"],
   ["inskünftig", "künftig"],
-  ["nebst", "neben"],
 
   ...adjective("allfällig", "eventuell"),
   ...adjective("allfällig", "etwaig"),
@@ -79,5 +78,4 @@ export const helvetisms: Pair[] = [
   ...inflect("Gesuch", "Antr", ["", "s", "es", "e", "en"], ["ag", "ags", "ages", "äge", "ägen"]),
   ...inflect("Einsprache", "Einspr", ["", "n"], ["uch", "üche"]),
   ...inflect("Unterbr", "Unterbrechung", ["uch", "uchs", "üche", "üchen"], ["", "", "en", "en"]),
-  ...inflect("Offerte", "Angebot", ["", "n"], ["", "e"]),
 ];

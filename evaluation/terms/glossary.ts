@@ -46,7 +46,9 @@ export const keyOfTerm = (term: string) => termKey(formsOfTerm(term)[0]!);
 /** Of entries that match the same text, the first. */
 export function distinctEntries<Item extends Entry>(entries: readonly Item[]): Item[] {
   const keys = new Set<string>();
-  return entries.filter(({ source, target }) => keys.size < keys.add(`${keyOfTerm(source)}\t${keyOfTerm(target)}`).size);
+  return entries.filter(
+    ({ source, target }) => keys.size < keys.add(`${keyOfTerm(source)}\t${keyOfTerm(target)}`).size,
+  );
 }
 
 export async function* trainingRows(job: Job, corpus: string): AsyncGenerator<Texts> {

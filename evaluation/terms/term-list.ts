@@ -43,7 +43,9 @@ export class TermList {
 
   /** How a text puts the term of this name. Any of its standard words counts, unless the text has the variety's too. */
   usageOf(variety: string, text: string): Usage | "neither" {
-    const found = this.#finder.find(text).flatMap(({ values }) => values.filter((value) => value.term.variety === variety));
+    const found = this.#finder
+      .find(text)
+      .flatMap(({ values }) => values.filter((value) => value.term.variety === variety));
     return (["variety", "standard"] as const).find((usage) => found.some((own) => own.usage === usage)) ?? "neither";
   }
 
