@@ -1,1 +1,1 @@
-export {};
+export { segmenter } from "../steps/segmenter.ts";

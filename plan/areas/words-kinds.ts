@@ -1,5 +1,10 @@
 import type { Definitions } from "../kinds.ts";
+import type { SegmenterOptions } from "../steps/segmenter.ts";
 
-export type WordsKinds = Record<never, never>;
+export interface WordsKinds {
+  segmenter: SegmenterOptions;
+}
 
-export const wordsKinds: Definitions<WordsKinds> = {};
+export const wordsKinds: Definitions<WordsKinds> = {
+  segmenter: { version: 1, outputs: ["segmenter"] },
+};

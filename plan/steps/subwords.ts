@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { type Corpus, expectHandle, type Splits, type Text, trainingPart, type Vocabulary } from "../handles.ts";
+import type { Vocabulary } from "../handles.ts";
 import { countSchema, parseOptions, seedSchema } from "../options.ts";
+import { inputsOf, type TextData, textsOf } from "./text-data.ts";
 
 export const tagSchema = z
   .string()
@@ -22,28 +23,22 @@ export const subwordsSchema = z.strictObject({
 
 export type SubwordsOptions = z.output<typeof subwordsSchema>;
 
-type Data = Corpus | Splits | Text;
-
 const baseOf = (language: string) => language.split(/[-_]/)[0];
 
 /** Learns a byte-pair encoding. Of a split it sees only the training part. */
-export function subwords(data: Data | readonly Data[], options?: z.input<typeof subwordsSchema>): Vocabulary {
-  const items = [data].flat().map((item) => expectHandle("subwords", item, "corpus", "splits", "text"));
-  if (items.length === 0) throw new UserError("subwords: the list of corpora is empty.");
-  const subject = [...new Set(items.map(({ name }) => name))].slice(0, 3).join("+");
+export function subwords(data: TextData, options?: z.input<typeof subwordsSchema>): Vocabulary {
+  const { subject, corpora, texts } = textsOf("subwords", data);
   const label = labelOf("subwords", subject);
   const settings = parseOptions(label, subwordsSchema, options);
-  const corpora = items.filter((item) => item.type !== "text").map(trainingPart);
-  const texts = items.filter((item) => item.type === "text");
   const ownTags = [...corpora, ...texts].flatMap(({ source }) => source.tags ?? []);
   if (ownTags.length > 0) settings.tags = [...new Set([...(settings.tags ?? []), ...ownTags.sort()])];
   if (FIXED_PIECES + new Set(settings.tags).size >= settings.size) {
     throw new UserError(`${label}: the tags and ${FIXED_PIECES} reserved pieces leave no room. Raise "size".`);
   }
 
-  const textsOf = (side: "source" | "target") =>
+  const textsOn = (side: "source" | "target") =>
     texts.filter((text) => corpora.some((corpus) => baseOf(corpus[side].language) === baseOf(text.source.language)));
-  const [sourceTexts, targetTexts] = settings.shared ? [texts, []] : [textsOf("source"), textsOf("target")];
+  const [sourceTexts, targetTexts] = settings.shared ? [texts, []] : [textsOn("source"), textsOn("target")];
   const stray = texts.find((text) => ![...sourceTexts, ...targetTexts].includes(text));
   if (stray) {
     throw new UserError(
@@ -52,7 +47,6 @@ export function subwords(data: Data | readonly Data[], options?: z.input<typeof 
     );
   }
 
-  const roles = Object.entries({ corpora, sourceTexts, targetTexts }).filter(([, handles]) => handles.length > 0);
-  const inputs = Object.fromEntries(roles.map(([role, handles]) => [role, handles.map(({ ref }) => ref)]));
+  const inputs = inputsOf({ corpora, sourceTexts, targetTexts });
   return { type: "vocabulary", ref: addStep("subwords", subject, settings, inputs)("vocabulary") };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { readShare, subwordsStep } from "../../activities/subwords.ts";
+import { readShare } from "../../activities/sample-text.ts";
+import { subwordsStep } from "../../activities/subwords.ts";
 import { subwordsSchema } from "../../plan/steps/subwords.ts";
 import { seededRandom } from "../../tensor/random.ts";
 import { CorpusSample } from "../../text/subwords/sample.ts";

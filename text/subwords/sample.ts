@@ -37,8 +37,12 @@ export class CorpusSample {
     while (this.#length > this.#maxLength && this.size > 1) this.#thin();
   }
 
+  texts(sides: readonly (keyof Pair)[]): string[] {
+    return sides.flatMap((side) => this.#kept.map(({ pair }) => pair[side]));
+  }
+
   words(sides: readonly (keyof Pair)[]): WordCounts {
-    return countWords(sides.flatMap((side) => this.#kept.map(({ pair }) => pair[side])));
+    return countWords(this.texts(sides));
   }
 
   *characters(sides: readonly (keyof Pair)[]): Generator<string> {
