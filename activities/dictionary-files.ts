@@ -6,6 +6,7 @@ import { readStoredEntries, type StoredEntry, writeEntries } from "../datasets/d
 import type { EntryList } from "../datasets/dictionary/entry-list.ts";
 import { loadNote, saveNote } from "../datasets/notes.ts";
 import { UserError } from "../plan/errors.ts";
+import type { Segment } from "../text/segment/segmenter.ts";
 import type { StepSummary } from "./step.ts";
 
 /** How many entries each source had before any was dropped. A source has no name ("") until it is merged. */
@@ -17,6 +18,11 @@ export async function loadDictionary(folder: string): Promise<{ entries: StoredE
   const entries = await readStoredEntries(folder);
   const offered = existsSync(join(folder, "offered.json")) ? loadNote<Offered>(folder, "offered") : undefined;
   return { entries, offered: offered ?? { "": entries.length } };
+}
+
+/** That of a step's optional input. */
+export async function segmenterIn([folder]: string[]): Promise<Segment | undefined> {
+  return folder ? (await import("../text/segment/segmenter.ts")).loadSegmenter(folder) : undefined;
 }
 
 /** By default all that the list was given counts as offered. `remedy` is for when nothing is left. */

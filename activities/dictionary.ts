@@ -1,5 +1,5 @@
 import { rawRow } from "../datasets/corpus.ts";
-import { EntryList } from "../datasets/dictionary/entry-list.ts";
+import { EntryList, mostTranslations } from "../datasets/dictionary/entry-list.ts";
 import { readDictionaryFiles } from "../datasets/dictionary/files.ts";
 import { senseSplitter } from "../datasets/dictionary/senses.ts";
 import { normalizeWordClass } from "../datasets/dictionary/word-class.ts";
@@ -7,9 +7,6 @@ import type { EntryRow } from "../datasets/formats/format.ts";
 import { tracked } from "../datasets/job.ts";
 import { countEntries, saveDictionary } from "./dictionary-files.ts";
 import type { Step } from "./step.ts";
-
-/** Each sense of one side is paired with each of the other. */
-const mostEntriesInARow = 200;
 
 const mayHoldSenses = /[,/，、،]/;
 
@@ -22,7 +19,7 @@ export const dictionaryStep: Step<"dictionary"> = {
       const entry = { ...row, corpus: undefined, wordClass: normalizeWordClass(row.wordClass) };
       if (reason) return list.drop(entry, reason);
       const [sources, targets] = [sensesIn(row.source), sensesIn(row.target)];
-      if (sources.length * targets.length > mostEntriesInARow) return list.drop(entry, "too-long");
+      if (sources.length * targets.length > mostTranslations) return list.drop(entry, "too-many-senses");
       for (const source of sources) for (const target of targets) list.add({ ...entry, source, target });
     };
 

@@ -29,7 +29,7 @@ async function linesTrack(input: Input): Promise<Track> {
 /** One unreadable file does not hide the others. */
 async function inspectInput(input: Input): Promise<Inspection> {
   try {
-    const format = await formatOf(input);
+    const format = await formatOf(input, { dictionary: {} });
     const tracks = format ? await format.tracks(input) : [await linesTrack(input)];
     return { file: input.name, format: format?.name ?? "text", tracks };
   } catch (error) {

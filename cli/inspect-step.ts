@@ -49,7 +49,7 @@ function outline(details: object): string[] {
 function sampleLines(sample: Sample | DroppedRow): string[] {
   if (!("origin" in sample)) return [inline(sample)];
   return [
-    String(sample.origin),
+    String(sample.origin) + ("wordClass" in sample ? ` (${excerpt(String(sample.wordClass))})` : ""),
     ...indent([sample.source, sample.target].map((text) => excerpt(String(text || "(empty)")))),
   ];
 }

@@ -1,8 +1,10 @@
+import { checkDictionariesAreUnseen } from "./dictionary-leaks.ts";
 import { UserError } from "./errors.ts";
 import { isKind, type OutputRef, type PlanStep } from "./plan.ts";
 
-/** Refuses a vocabulary that is learnt from text out of which a test set is drawn only afterwards. */
+/** Refuses a vocabulary or a dictionary that is learnt from text out of which a test set is drawn only afterwards. */
 export function checkVocabulariesAreUnseen(steps: readonly PlanStep[]): void {
+  checkDictionariesAreUnseen(steps);
   const byName = new Map(steps.map((step) => [step.name, step]));
 
   /** The sources of these rows, as far back as nothing has been held out of them. */

@@ -23,21 +23,35 @@ export const lexiconColumns = {
   targetCount: "integer",
 } satisfies Record<keyof LexiconEntry, Columns[string]>;
 
+export interface LearntEntry extends LexiconEntry {
+  /** The source's commonest spelling. */
+  spelling: string;
+  /** That the source is translated by the target. */
+  probability: number;
+}
+
+export interface LearningOptions extends AlignerOptions {
+  wordsOf?(text: string): string[];
+}
+
 type Pairs = readonly { source: string; target: string }[];
 
 /** Every linked pair of words. Those of one source word stand together, the most often linked first. */
 export async function learnLexicon(
   batches: Iterable<Pairs> | AsyncIterable<Pairs>,
-  options?: AlignerOptions,
-): Promise<LexiconEntry[]> {
+  { wordsOf = splitWords, ...options }: LearningOptions = {},
+): Promise<LearntEntry[]> {
   const [sources, targets] = [new Sentences(), new Sentences()];
-  const spellings = new Map<string, number>();
+  const [sourceSpellings, targetSpellings] = [new Map<string, number>(), new Map<string, number>()];
+  const foldedWords = (text: string, spellings: Map<string, number>) =>
+    wordsOf(text).map((word) => {
+      increment(spellings, word);
+      return foldWord(word);
+    });
   for await (const batch of batches) {
     for (const pair of batch) {
-      const words = splitWords(pair.target);
-      for (const word of words) increment(spellings, word);
-      targets.add(words.map(foldWord));
-      sources.add(splitWords(pair.source).map(foldWord));
+      sources.add(foldedWords(pair.source, sourceSpellings));
+      targets.add(foldedWords(pair.target, targetSpellings));
     }
   }
 
@@ -48,19 +62,24 @@ export async function learnLexicon(
     for (const [from, to] of aligner.align(source, target)) increment(linksOf[source[from]!]!, target[to]!);
   }
 
-  const commonest = new Map([...spellings].sort((a, b) => a[1] - b[1]).map(([word]) => [foldWord(word), word]));
+  const [commonestSource, commonestTarget] = [commonestOf(sourceSpellings), commonestOf(targetSpellings)];
   return linksOf.flatMap((counts, source) =>
     [...counts]
       .sort((a, b) => b[1] - a[1] || aligner.probability(source, b[0]) - aligner.probability(source, a[0]))
       .map(([target, links]) => ({
         source: sources.words[source]!,
-        target: commonest.get(targets.words[target]!)!,
+        target: commonestTarget.get(targets.words[target]!)!,
         links,
         sourceCount: sources.counts[source]!,
         targetCount: targets.counts[target]!,
+        spelling: commonestSource.get(sources.words[source]!)!,
+        probability: aligner.probability(source, target),
       })),
   );
 }
+
+const commonestOf = (spellings: Map<string, number>) =>
+  new Map([...spellings].sort((a, b) => a[1] - b[1]).map(([word]) => [foldWord(word), word]));
 
 function increment<Key>(counts: Map<Key, number>, key: Key): void {
   counts.set(key, (counts.get(key) ?? 0) + 1);

@@ -1,17 +1,21 @@
-import { compileNormalizer } from "../../text/normalize/normalizer.ts";
+import { compilePipeline } from "../../text/pipeline.ts";
 import { termKey } from "../../text/terms.ts";
 import type { StoredEntry } from "./entries.ts";
 
 /** In characters, on either side. What is longer is an explanation, and no term. */
 export const longestEntry = 300;
 
-const normalizer = compileNormalizer("und", []);
+/** The most entries that one row, or one entry in a pivot, may turn into. */
+export const mostTranslations = 200;
+
+/** Changes nothing that a reader would see. */
+export const normalizeText = compilePipeline([{ kind: "normalize", language: "und", rules: [] }]);
 
 /** Tibetan dictionaries end a headword with a tsheg or a shad, which running text does not repeat. */
 const isClosing = (character: string) => " \u0f0b\u0f0c\u0f0d\u0f0e".includes(character);
 
 export function normalizeTerm(term: string): string {
-  const text = normalizer.apply(term);
+  const text = normalizeText(term);
   let end = text.length;
   while (end > 0 && isClosing(text[end - 1]!)) end--;
   return text.slice(0, end).trimStart();

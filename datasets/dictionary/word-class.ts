@@ -24,6 +24,8 @@ export function normalizeWordClass(label = ""): string | undefined {
   const plain = label.normalize("NFKC").toLowerCase().trim();
   const words = plain.match(/[\p{L}\p{M}]+/gu);
   if (!words) return undefined;
-  const spelledOut = words.find((word) => Object.hasOwn(otherNames, word));
-  return spelledOut ?? byName.get(words[0]) ?? byName.get(words.at(-1)!) ?? plain;
+  // "Proper noun" is named by its last word, and "n.f." or "verb (tr.)" by its first. "Noun prefix" is no noun.
+  const [first, last] = [words[0], words.at(-1)!];
+  if (Object.hasOwn(otherNames, last)) return last;
+  return (/fix$|^(class|phrase|marker)/.test(last) ? undefined : byName.get(first)) ?? plain;
 }

@@ -1,18 +1,17 @@
 // Rows from a sheet of cells as people lay it out: with a title above the header, blank rows, or no header at all.
 import { UserError } from "../../plan/errors.ts";
-import type { ReadOptions } from "../../plan/steps/sources.ts";
-import type { Row } from "../corpus.ts";
 import { countOf } from "../counts.ts";
 import {
   type ColumnChoice,
   chooseColumns,
+  entryRoleNames,
   isComplete,
   missingColumns,
   plainHeader,
   roleNames,
   rowOf,
 } from "./columns.ts";
-import type { Note, Track } from "./format.ts";
+import type { EntryRow, Note, ReaderOptions, Track } from "./format.ts";
 import { hasKnownName, namesALanguage, sameLanguage } from "./language.ts";
 import { codePattern } from "./pairing.ts";
 import { hasText } from "./text.ts";
@@ -57,6 +56,10 @@ function looksLikeHeader({ cells }: TableLine, languages: (string | undefined)[]
   return cells.some(isLabel) || cells.filter(hasText).every(namesALanguage);
 }
 
+/** One such name is no proof, since "word" may be the first entry's translation. */
+const namesEntryRoles = ({ cells }: TableLine) =>
+  Object.values(entryRoleNames).filter((names) => cells.some((cell) => names.includes(plainHeader(cell)))).length > 1;
+
 interface Layout {
   choice: ColumnChoice;
   headerLine: number;
@@ -64,20 +67,28 @@ interface Layout {
 }
 
 /** In "Gawarbati, English", the one other column must be the language whose name cannot be looked up. */
-function chooseByElimination(name: string, header: TableLine, options: ReadOptions, note?: Note) {
-  if (!options.target || options.sourceColumn || options.targetColumn || filledWidth(header) !== 2) return undefined;
+function chooseByElimination(name: string, header: TableLine, options: ReaderOptions, note?: Note) {
+  if (!options.target || options.sourceColumn || options.targetColumn) return undefined;
   const choice = chooseColumns(name, header.cells, options);
+  const sides = [...header.cells.keys()].slice(0, filledWidth(header)).filter((column) => column !== choice.wordClass);
+  if (sides.length !== 2 || !isComplete({ ...choice, source: 0, target: 0 }, options)) return undefined;
   const [open, found] = choice.source === undefined ? (["source", "target"] as const) : (["target", "source"] as const);
   if (choice[found] === undefined || hasKnownName(options[open]!)) return undefined;
-  const column = 1 - choice[found];
+  const column = sides.find((other) => other !== choice[found])!;
   const label = header.cells[column]!.trim();
   if (!label || namesALanguage(label)) return undefined;
   note?.(`${name}: the column "${label}" is taken as "${options[open]}"`);
   return { ...choice, [open]: column };
 }
 
-function findLayout(name: string, top: TableLine[], options: ReadOptions, mayLackHeader: boolean, note?: Note): Layout {
-  const { source, target, sourceColumn, targetColumn } = options;
+function findLayout(
+  name: string,
+  top: TableLine[],
+  options: ReaderOptions,
+  mayLackHeader: boolean,
+  note?: Note,
+): Layout {
+  const { source, target, sourceColumn, targetColumn, dictionary } = options;
   const isNumbered = typeof sourceColumn === "number" && (!target || typeof targetColumn === "number");
   const first = firstFullLine(top);
   for (const { cells, line } of isNumbered ? [] : top) {
@@ -97,9 +108,10 @@ function findLayout(name: string, top: TableLine[], options: ReadOptions, mayLac
   const eliminated = chooseByElimination(name, first, options, note);
   if (eliminated) return { choice: eliminated, headerLine: first.line, width: first.cells.length };
 
-  const isHeaded = looksLikeHeader(first, [source, target]);
+  const isHeaded = looksLikeHeader(first, [source, target]) || (dictionary !== undefined && namesEntryRoles(first));
   const isBare = mayLackHeader && !isHeaded && !sourceColumn && !targetColumn && first === top[0];
-  if (!isNumbered && !(isBare && filledWidth(first) === (target ? 2 : 1)))
+  const bareWidths = !target ? [1] : dictionary?.wordClassColumn === 3 ? [2, 3] : [2];
+  if (!isNumbered && !(isBare && bareWidths.includes(filledWidth(first))))
     throw missingColumns(name, first.cells, options);
 
   // As in "words.en-hi.tsv", read from Hindi.
@@ -120,10 +132,10 @@ export const formulaStart = /^'*[=+\-@]/;
 export async function* tableRows(
   name: string,
   lines: Lines,
-  options: ReadOptions,
+  options: ReaderOptions,
   note?: Note,
   mayLackHeader = true,
-): AsyncGenerator<Row[]> {
+): AsyncGenerator<EntryRow[]> {
   let layout: Layout | undefined;
   for await (const batch of filledLines(lines)) {
     layout ??= findLayout(name, batch.slice(0, headerWithin), options, mayLackHeader, note);

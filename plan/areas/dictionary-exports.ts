@@ -1,1 +1,2 @@
-export { dictionary } from "../steps/dictionaries.ts";
+export { asPairs, dictionary, mergeDictionaries, pivot, singleSenses } from "../steps/dictionaries.ts";
+export { coverage, induceDictionary } from "../steps/dictionary-and-text.ts";
