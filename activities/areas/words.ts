@@ -4,6 +4,7 @@ import type { FileFinder } from "../submission.ts";
 
 export const wordsLoaders: Loaders<keyof WordsKinds> = {
   segmenter: async () => (await import("../segmenter.ts")).segmenterStep,
+  targetOnly: async () => (await import("../target-only.ts")).targetOnlyStep,
 };
 
 export const wordsFiles: FileFinder = async () => undefined;

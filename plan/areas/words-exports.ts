@@ -1,1 +1,2 @@
 export { segmenter } from "../steps/segmenter.ts";
+export { targetOnly } from "../steps/subwords.ts";

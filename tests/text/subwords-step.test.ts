@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
 import { readShare } from "../../activities/sample-text.ts";
 import { subwordsStep } from "../../activities/subwords.ts";
+import { targetOnlyStep } from "../../activities/target-only.ts";
 import { subwordsSchema } from "../../plan/steps/subwords.ts";
 import { seededRandom } from "../../tensor/random.ts";
+import { saveLexicons } from "../../text/segment/segmenter.ts";
 import { CorpusSample } from "../../text/subwords/sample.ts";
 import { loadVocabulary } from "../../text/subwords/vocabulary.ts";
-import { makeCorpus, runStep } from "../support/step.ts";
+import { makeCorpus, runStep, temporaryFolder } from "../support/step.ts";
 
 const repeated = (count, source, target) => makeCorpus(Array.from({ length: count }, () => [source, target]));
 
@@ -82,4 +84,24 @@ test("a share of a corpus is even, even where its rows alternate, and follows th
   expect(Math.abs(rows.filter((row) => row < 1000 && row % 2 === 0).length - 50)).toBeLessThan(5);
   expect(await read(1)).toEqual(rows);
   expect(await read(2)).not.toEqual(rows);
+});
+
+test("whole words may be a segmenter's", async () => {
+  const segmenter = temporaryFolder();
+  saveLexicons(segmenter, { chinese: new Map(), tibetan: new Map([["རྡོ་རྗེ", 5]]) });
+  const inputs = { corpora: await repeated(2, "རྡོ་རྗེའི་སྐུ།", "vajra body."), segmenter };
+  const { source, target, summary } = await learn([], { wholeWords: true, shared: false }, { inputs });
+  expect([source.learnt.join(" "), target.learnt.join(" ")]).toEqual(["▁ ▁རྡོ་རྗེ ། འི་ སྐུ", "▁ ▁body ▁vajra ."]);
+  expect(summary.text).toBe("264 source and 263 target pieces, each a whole word");
+});
+
+test("a target-only vocabulary keeps the source, and the pieces of targets and of monolingual text", async () => {
+  const [corpora, targetTexts] = [await repeated(2, "xy", "ab"), await repeated(2, "c", "")];
+  const joint = await learn([corpora, targetTexts]);
+  const inputs = { vocabulary: joint.output("vocabulary"), corpora, targetTexts };
+  const { output, summary } = await runStep(targetOnlyStep, { options: {}, inputs });
+  const { source, target, shared } = loadVocabulary(output("vocabulary"));
+  expect([shared, source.learnt]).toEqual([false, joint.source.learnt]);
+  expect(target.learnt).toEqual(["▁", "a", "b", "c", "▁a", "▁c", "▁ab"]);
+  expect(summary.text).toBe("270 source pieces, 266 of them for the target");
 });

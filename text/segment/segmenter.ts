@@ -14,7 +14,7 @@ export const segmentAtSpaces: Segment = (text) => text.match(/\s*\S+|\s+/g) ?? [
 
 export type Lexicons = Record<"chinese" | "tibetan", Lexicon>;
 
-export const SEGMENTER_FILE = "segmenter.json";
+const SEGMENTER_FILE = "segmenter.json";
 
 const RUNS = new RegExp(`(${chinese.runs.source})|(${tibetan.runs.source})`, "u");
 

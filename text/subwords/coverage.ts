@@ -1,5 +1,5 @@
 import { describeCharacter } from "../characters.ts";
-import type { Tokenizer } from "./tokenizer.ts";
+import { type Tokenizer, UNKNOWN_ID } from "./tokenizer.ts";
 
 export interface Coverage {
   /** The share of the text's characters, spaces aside, that have a piece. */
@@ -8,6 +8,8 @@ export interface Coverage {
   newLetters: { letter: string; count: number }[];
   /** For each stretch between spaces, a new letter counting as one piece. */
   piecesPerWord: number;
+  /** Only for a vocabulary of whole words: the share of the text's words and signs that it has. */
+  knownWords?: number;
 }
 
 /** Measures how well a vocabulary that was learnt elsewhere suits a text. */
@@ -16,6 +18,7 @@ export class CoverageMeter {
   readonly #counts = new Map<string, number>();
   #words = 0;
   #pieces = 0;
+  #unknown = 0;
 
   constructor(tokenizer: Tokenizer) {
     this.#tokenizer = tokenizer;
@@ -23,7 +26,9 @@ export class CoverageMeter {
 
   add(text: string): void {
     if (text === "") return;
-    this.#pieces += this.#tokenizer.encode(text).length;
+    const ids = this.#tokenizer.encode(text);
+    this.#pieces += ids.length;
+    for (const id of ids) if (id === UNKNOWN_ID) this.#unknown++;
     this.#words++;
     for (const part of this.#tokenizer.outsideTags(text)) {
       for (const character of part) {
@@ -43,15 +48,19 @@ export class CoverageMeter {
       covered: 1 - total(newLetters) / Math.max(1, total(all)),
       newLetters,
       piecesPerWord: (this.#pieces - saved) / Math.max(1, this.#words),
+      ...(this.#tokenizer.rules.wholeWords && { knownWords: 1 - this.#unknown / Math.max(1, this.#pieces) }),
     };
   }
 }
 
 const LETTERS_SHOWN = 3;
 
-export function describeCoverage({ covered, newLetters, piecesPerWord }: Coverage): string {
-  // Rounded down, so that 100% means all.
-  const text = `${Math.floor(1000 * covered) / 10}% of characters covered, ${piecesPerWord.toFixed(1)} pieces a word`;
+/** Rounded down, so that 100% means all. */
+const percent = (share: number) => `${Math.floor(1000 * share) / 10}%`;
+
+export function describeCoverage({ covered, newLetters, piecesPerWord, knownWords }: Coverage): string {
+  if (knownWords !== undefined) return `${percent(knownWords)} of words known`;
+  const text = `${percent(covered)} of characters covered, ${piecesPerWord.toFixed(1)} pieces a word`;
   if (newLetters.length === 0) return text;
   const shown = newLetters.slice(0, LETTERS_SHOWN).map(({ letter }) => describeCharacter(letter));
   const more = newLetters.length - shown.length;

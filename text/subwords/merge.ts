@@ -30,7 +30,7 @@ export class Merger {
   }
 
   /** Merges the first `length` ids in place, and returns how many are left. A join is passed over if `skip` says so. */
-  merge(ids: Int32Array, length: number, skip?: () => boolean): number {
+  merge(ids: Int32Array, length: number, skip?: (joined: number) => boolean): number {
     const next = this.#next;
     const previous = this.#previous;
     const joinedAt = this.#joinedAt;
@@ -45,7 +45,7 @@ export class Merger {
       if (position < 0) break;
       const joined = joinedAt[position]!;
       joinedAt[position] = NO_PIECE;
-      if (skip?.()) continue;
+      if (skip?.(joined)) continue;
       const right = next[position]!;
       const after = next[right]!;
       ids[position] = joined;

@@ -17,6 +17,9 @@ export const FIRST_LEARNT_ID = RESERVED_PIECES.length;
 /** How a piece writes a space. */
 export const SPACE_MARK = "\u2581";
 
+/** How a vocabulary of whole words writes an unknown one. It is never a piece, so it reads back as unknown. */
+export const UNKNOWN_WORD = "\u2047";
+
 /** A literal space mark would read back as a space, and SentencePiece refuses NUL. Both are spelt in bytes. */
 export function canBePiece(character: string): boolean {
   return character !== SPACE_MARK && character !== " " && character !== "\0" && character.isWellFormed();

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { UserError } from "../../plan/errors.ts";
+import { loadLexicons, saveLexicons } from "../segment/segmenter.ts";
 import { parseModel, serializeModel } from "./model-file.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
-/** If `shared`, both sides have the same pieces. */
+/** If `shared`, both sides have the same pieces. They always have the same segmenter, or none. */
 export interface Vocabulary {
   source: Tokenizer;
   target: Tokenizer;
@@ -15,6 +16,8 @@ const modelPath = (folder: string, name: keyof Vocabulary) => join(folder, `${na
 
 export function saveVocabulary(folder: string, vocabulary: Vocabulary): void {
   mkdirSync(folder, { recursive: true });
+  const { lexicons } = vocabulary.source.rules;
+  if (lexicons) saveLexicons(folder, lexicons);
   if (vocabulary.shared) {
     writeFileSync(modelPath(folder, "shared"), serializeModel(vocabulary.source));
     return;
@@ -37,8 +40,9 @@ export function loadVocabulary(folder: string): Vocabulary {
 function loadTokenizer(path: string): Tokenizer {
   const model = readFileSync(path);
   try {
-    return parseModel(model);
+    return parseModel(model, () => loadLexicons(dirname(path)));
   } catch (cause) {
+    if (cause instanceof UserError) throw cause;
     throw new UserError(`${path} is damaged, or is not a vocabulary that Kunar wrote.`, { cause });
   }
 }

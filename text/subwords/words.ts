@@ -29,3 +29,11 @@ const CHUNK = new RegExp(String.raw` ?(?:[${LETTER}${ATTACHED}]+|[\p{N}${ATTACHE
 export function chunksOf(text: string): string[] {
   return text.match(CHUNK) ?? [];
 }
+
+const WORD_PART = String.raw`[${LETTER}\p{N}${ATTACHED}]+`;
+const WHOLE_WORD = new RegExp(` ?(?:${WORD_PART}(?:['’-]${WORD_PART})*|[^ ])`, "gu");
+
+/** Cuts text into words and single signs, each with any space before it. "ne'e" and "well-known" stay whole. */
+export function wholeWordsOf(text: string): string[] {
+  return text.match(WHOLE_WORD) ?? [];
+}
