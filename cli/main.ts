@@ -1,6 +1,7 @@
 // Each command is imported when it is called, so that none pays for the others' libraries.
 import { Command } from "commander";
 import { kunarPackage } from "../toolchain/package-root.ts";
+import { addAlignCommand } from "./align-command.ts";
 import { addControlCommands } from "./control-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { json, withTrackOptions } from "./options.ts";
@@ -34,6 +35,7 @@ program
   .action(async (subject, files, options) => (await import("./inspect.ts")).inspectCommand(subject, files, options));
 
 addReadCommand(program);
+addAlignCommand(program);
 addControlCommands(program);
 addStoreCommands(program);
 addModelCommands(program);

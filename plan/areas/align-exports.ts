@@ -1,1 +1,2 @@
-export {};
+export { align, alternate, asDocuments, documents } from "../steps/documents.ts";
+export { overlap, sharingWords } from "../steps/loanwords.ts";

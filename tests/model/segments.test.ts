@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CacheSlots } from "../../model/cache-slots.ts";
-import { segmentsOf, sentencesOf } from "../../model/segments.ts";
+import { segmentsOf } from "../../model/segments.ts";
+import { sentencesOf } from "../../text/sentences/split.ts";
 import { Tokenizer } from "../../text/subwords/tokenizer.ts";
 
 test.each([
