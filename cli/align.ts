@@ -1,5 +1,4 @@
 import { statSync } from "node:fs";
-import { rawRow } from "../datasets/corpus.ts";
 import { countOf } from "../datasets/counts.ts";
 import {
   alignDocuments,
@@ -10,7 +9,6 @@ import {
 } from "../datasets/documents/align-documents.ts";
 import { readDocumentText } from "../datasets/documents/document-text.ts";
 import { hasText } from "../datasets/formats/text.ts";
-import { tsvLayout } from "../datasets/formats/writers.ts";
 import { isPair, type Link } from "../datasets/sentence-alignment/side.ts";
 import { UserError } from "../plan/errors.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
@@ -41,9 +39,15 @@ function asJson(document: LinkedDocument, link: Link, presplit: boolean) {
   };
 }
 
-function asTsv(document: LinkedDocument, { source = "source", target = "target" }: Settings): string {
+async function asTsv(document: LinkedDocument, { source = "source", target = "target" }: Settings): Promise<string> {
+  // These load the database, which JSON does without.
+  const [{ rawRow }, { tsvLayout }] = await Promise.all([
+    import("../datasets/corpus.ts"),
+    import("../datasets/formats/writers.ts"),
+  ]);
   const layout = tsvLayout({ source, target });
-  const twoCells = (line: string) => line.split("\t", 2).map(printable).join("\t");
+  const shown = (cell: string) => (process.stdout.isTTY ? printable(cell) : cell);
+  const twoCells = (line: string) => line.split("\t", 2).map(shown).join("\t");
   const lines = document.links.map((link) => {
     const sentences = sentencesIn(document, link);
     return `${twoCells(layout.line(rawRow(textOf(sentences.source), textOf(sentences.target), "")))}\t${scoreOf(link)}\n`;
@@ -64,7 +68,7 @@ export async function alignCommand(
       document.links.map((link) => asJson(document, link, options.presplit)),
       () => [],
     );
-  else process.stdout.write(asTsv(document, options));
+  else process.stdout.write(await asTsv(document, options));
   const pairs = document.links.filter(isPair).length;
   report(`${countOf(pairs, "link")}, and ${countOf(document.links.length - pairs, "sentence")} with none`);
   if (document.isUnrelated)

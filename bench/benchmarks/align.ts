@@ -26,7 +26,8 @@ function gatherLinks(cells: [number, number][]): LineLink[] {
 
 const benchmark: Benchmark = async ({ folder, data, report }) => {
   const python = await installPeer(NLTK, report);
-  const ours = (files: string[], method = "lexical") => kunar(["align", ...files, "--presplit", "--json", "--method", method], folder);
+  const ours = (files: string[], method = "lexical") =>
+    kunar(["align", ...files, "--presplit", "--json", "--method", method], folder);
   const peer = (files: string[]) => run(python, [peerFile("gale_church.py"), ...files], folder);
 
   async function accuracy(data: string): Promise<Result> {
@@ -42,14 +43,25 @@ const benchmark: Benchmark = async ({ folder, data, report }) => {
     const own = await strictF1("Kunar", async (files) => JSON.parse((await ours(files)).stdout));
     await strictF1("Kunar's dtw", async (files) => JSON.parse((await ours(files, "dtw")).stdout));
     const other = await strictF1(peerName, async (files) => gatherLinks(JSON.parse((await peer(files)).stdout)));
-    return { name: "align, accuracy", input: "Text+Berg test articles", unit: "strict F1", ours: own, peer: other, peerName, ratio: own / other };
+    return {
+      name: "align, accuracy",
+      input: "Text+Berg test articles",
+      unit: "strict F1",
+      ours: own,
+      peer: other,
+      peerName,
+      ratio: own / other,
+    };
   }
 
   // The translation is the text spelt backwards, word by word.
   const source = sampleText("en", TIMED_SENTENCES);
   const files = [join(folder, "source"), join(folder, "target")];
   writeLines(files[0]!, source);
-  writeLines(files[1]!, source.map((line) => line.replace(/\p{L}+/gu, (word) => [...word].reverse().join(""))));
+  writeLines(
+    files[1]!,
+    source.map((line) => line.replace(/\p{L}+/gu, (word) => [...word].reverse().join(""))),
+  );
   const rate = (side: typeof peer) => async () => TIMED_SENTENCES / (await side(files)).seconds;
   const about = { name: "align", input: `${TIMED_SENTENCES} generated sentences`, unit: "sentences/s", peerName };
   const speed = await compareRates(about, { ours: rate(ours), peer: rate(peer) }, report);

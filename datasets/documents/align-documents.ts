@@ -1,4 +1,5 @@
 // From the text of document pairs to linked sentences, for the step and the command alike.
+import { UserError } from "../../plan/errors.ts";
 import type { AlignOptions } from "../../plan/steps/documents.ts";
 import { type PlacedSentence, sentencesByLine, splitDocument } from "../../text/sentences/document.ts";
 import { documentRule } from "../../text/sentences/document-rule.ts";
@@ -15,6 +16,8 @@ export interface LinkedDocument extends AlignedDocument {
   source: PlacedSentence[];
   target: PlacedSentence[];
 }
+
+const mostSentences = 2_000_000;
 
 function split(text: string, language: string | undefined, { method, presplit }: Settings): PlacedSentence[] {
   if (presplit) return sentencesByLine(text);
@@ -41,6 +44,9 @@ export async function alignDocuments(
     ];
     return { source, target, isUnrelated: source.length === 0 || target.length === 0, links: [] };
   });
+  if (documents.reduce((sum, { source, target }) => sum + source.length + target.length, 0) > mostSentences) {
+    throw new UserError(`the documents have more than ${mostSentences / 1e6} million sentences. Align them in parts.`);
+  }
   const full = documents.filter(({ isUnrelated }) => !isUnrelated);
   if (settings.method === "dtw") {
     for (const document of full) document.links = warpSentences(document.source, document.target);

@@ -4,7 +4,7 @@ import type { CorpusFile } from "../formats/format.ts";
 import { readText } from "../formats/text.ts";
 
 /** Documents are aligned in memory. */
-export const mostCharacters = 200_000_000;
+export const mostCharacters = 100_000_000;
 
 export const tooMuchText = (what: string) =>
   new UserError(`${what} more than ${mostCharacters / 1e6} million characters. Align them in parts.`);

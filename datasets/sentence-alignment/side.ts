@@ -84,7 +84,7 @@ export class Side {
       const stems = stemsOf(sentence.text);
       this.stems.add(stems);
       this.wordsBefore[index + 1] = this.wordsBefore[index]! + stems.length;
-      this.lettersBefore[index + 1] = this.lettersBefore[index]! + lengthInLetters(sentence.text) + 1;
+      this.lettersBefore[index + 1] = this.lettersBefore[index]! + lengthInLetters(sentence.text.normalize("NFC")) + 1;
       this.endings[index] = endingOf(sentence, sentences[index + 1]);
     }
   }

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scoreLinks } from "../../bench/link-scores.ts";
+import { testArticles } from "../../bench/textberg.ts";
 import { alignDocuments } from "../../datasets/documents/align-documents.ts";
 import { Band, diagonal } from "../../datasets/sentence-alignment/band.ts";
 import { isPair } from "../../datasets/sentence-alignment/side.ts";
@@ -64,21 +66,19 @@ test.each([40, 400])("unrelated documents of %i sentences get no links", async (
 });
 
 test("a dictionary settles what lengths cannot", async () => {
-  const entries = ["asu dog", "busa cat", "ikan fish", "manu bird", "fahi pig", "kuda horse"].map((entry) =>
-    entry.split(" "),
-  );
-  const [source, target] = [0, 1].map((side) =>
-    sideOf(entries, side).map((word) => `${word} ${side ? "sleeps" : "toba."}`),
-  );
-  const knowledge = { entries: entries.map(([source, target]) => ({ source, target })) };
-  const { links } = await alignLines(source, target.toSpliced(2, 1), "lexical", knowledge);
-  expect(
-    links.filter(({ sourceStart }) => sourceStart !== 2 && sourceStart !== 1 && sourceStart !== 3).map(placeOf),
-  ).toEqual([
-    [0, 1, 0, 1],
-    [4, 5, 3, 4],
-    [5, 6, 4, 5],
-  ]);
+  const rows = madeUpPairs(12, { words: 8 });
+  const entries = rows.flatMap(([source, target]) => {
+    const targets = target.slice(0, -1).split(" ");
+    return source
+      .slice(0, -1)
+      .split(" ")
+      .map((word, index) => ({ source: word, target: targets[index] }));
+  });
+  const omitted = async (knowledge) => {
+    const { links } = await alignLines(sideOf(rows, 0), sideOf(rows.toSpliced(5, 1), 1), "lexical", knowledge);
+    return links.filter((link) => !isPair(link) && link.confidence > 0.9).map(({ sourceStart }) => sourceStart);
+  };
+  expect([await omitted({}), await omitted({ entries })]).toEqual([[], [5]]);
 });
 
 test("a band holds a number of nodes that is linear in its path", () => {
@@ -109,3 +109,17 @@ test("omissions count in precision and not in recall", () => {
   const { strict, lax } = scoreLinks([{ gold, found: links([[0], [0]], [[1], [1]], [[2], []], [[], [2]]) }]);
   expect([strict.precision, strict.recall, lax.precision, lax.recall]).toEqual([2 / 4, 1 / 2, 3 / 4, 1]);
 });
+
+// The articles are not part of Kunar, so the test exists only where KUNAR_DATA names their folder.
+if (process.env.KUNAR_DATA) {
+  test("strict F1 on Text+Berg is at least 0.9", async () => {
+    const documents = [];
+    for (const { files, gold } of testArticles(process.env.KUNAR_DATA)) {
+      const { links } = await alignLines(...files.map((file) => [readFileSync(file, "utf8")]));
+      const range = (start, end) => Array.from({ length: end - start }, (_, index) => start + index);
+      const found = links.map(placeOf).map(([a, b, c, d]) => ({ source: range(a, b), target: range(c, d) }));
+      documents.push({ gold, found });
+    }
+    expect(scoreLinks(documents).strict.f1).toBeGreaterThan(0.9);
+  });
+}
