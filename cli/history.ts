@@ -12,7 +12,7 @@ import { withClient, workflowIdOf } from "../workers/client.ts";
 import { localTime, table } from "./format.ts";
 import { knownServer } from "./known-server.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
-import { headline, shownStatus } from "./run-report.ts";
+import { headline } from "./run-report.ts";
 import { temporalEntries } from "./temporal-events.ts";
 import { describeLoss, type Entry, fewOf, inOrder, timelineOf } from "./timeline.ts";
 
@@ -33,11 +33,11 @@ export async function historyCommand(reference: string | undefined, options: Out
   const seen = await askTemporal(store, run, events, attempts);
   const timeline = inOrder([...timelineOf(events, attempts), ...(seen ?? [])].filter(isShown));
 
-  const status = shownStatus(state, events);
+  const { status } = state;
   const lost = totalLoss(attempts);
   const verb = lost.attempts === 1 ? "was" : "were";
   printResult(options, { run: run.id, status, lost, temporal: seen !== undefined, timeline, attempts }, () => [
-    headline({ ...state, run: run.id, status }),
+    headline({ ...state, run: run.id }),
     ...(lost.attempts > 0
       ? [`${countOf(lost.attempts, "attempt")} ${verb} cut short. Lost: ${describeLoss(lost)}.`]
       : []),

@@ -2,8 +2,7 @@
 import type { ComparisonSummary, Sample } from "../evaluation/summary.ts";
 import { isTermKind } from "../evaluation/terms/summary.ts";
 import { readableArtifact } from "../store/integrity.ts";
-import { type LoggedEvent, readLog } from "../store/run-log.ts";
-import { type RunState, stateFrom } from "../store/run-state.ts";
+import { currentState, type RunState } from "../store/run-state.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { readyWorker } from "../workers/worker-record.ts";
@@ -18,8 +17,7 @@ const samplesShown = 3;
 const sampleLength = 160;
 
 export function reportOn(store: Store, run: Run) {
-  const events = readLog(store, run.id);
-  const state = stateFrom(store, run, events);
+  const state = currentState(store, run);
   const steps = state.steps.map((step) => ({ ...step, details: detailsOf(store, step.key) }));
   const comparisons = steps.flatMap(({ name, kind, details }) => {
     if (kind !== "compare" || !details) return [];
@@ -34,7 +32,7 @@ export function reportOn(store: Store, run: Run) {
     run: run.id,
     experiment: run.experiment,
     parameters: run.parameters,
-    status: shownStatus(state, events),
+    status: state.status,
     waitingFor: state.waitingFor,
     diskIsFull: state.diskIsFull,
     steps,
@@ -43,11 +41,6 @@ export function reportOn(store: Store, run: Run) {
     terms,
     worker: worker ? { pid: worker.process.pid, address: worker.address, server: worker.server } : null,
   };
-}
-
-/** A run that `kunar prepare` submitted has no log until it is started. */
-export function shownStatus({ status }: RunState, events: LoggedEvent[]): RunState["status"] | "prepared" {
-  return events.length === 0 ? "prepared" : status;
 }
 
 /** All of a finished step's summary but its line of text. Undefined if its manifest is gone or damaged. */
@@ -67,11 +60,7 @@ const verbs = {
   interrupted: "was interrupted",
 };
 
-type Standing = Pick<RunState, "steps" | "waitingFor"> & {
-  run: string;
-  diskIsFull?: boolean;
-  status: ReturnType<typeof shownStatus>;
-};
+type Standing = Pick<RunState, "status" | "steps" | "waitingFor"> & { run: string; diskIsFull?: boolean };
 
 export function headline({ run, status, steps, waitingFor, diskIsFull }: Standing): string {
   if (status === "completed") return `${run} completed.`;

@@ -1,18 +1,9 @@
-import { readLog } from "../store/run-log.ts";
-import { stateFrom } from "../store/run-state.ts";
+import { currentState } from "../store/run-state.ts";
 import { findRun, listRuns } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
 import { localTime, stepTable, table } from "./format.ts";
 import { type OutputOptions, printResult } from "./output.ts";
-import {
-  comparisonBlocks,
-  failuresOf,
-  goneResults,
-  headline,
-  paragraphs,
-  reportOn,
-  shownStatus,
-} from "./run-report.ts";
+import { comparisonBlocks, failuresOf, goneResults, headline, paragraphs, reportOn } from "./run-report.ts";
 
 export function statusCommand(reference: string | undefined, options: OutputOptions): void {
   const store = new Store();
@@ -32,10 +23,7 @@ export function statusCommand(reference: string | undefined, options: OutputOpti
 export function runsCommand(options: OutputOptions): void {
   const store = new Store();
   const runs = listRuns(store).map((run) => {
-    const events = readLog(store, run.id);
-    const state = stateFrom(store, run, events);
-    const { steps, waitingFor } = state;
-    const status = shownStatus(state, events);
+    const { status, steps, waitingFor } = currentState(store, run);
     const { id, experiment, parameters, submitted } = run;
     const finishedSteps = steps.filter((step) => step.status === "completed").length;
     return { run: id, experiment, parameters, status, waitingFor, submitted, finishedSteps, totalSteps: steps.length };

@@ -58,6 +58,7 @@ export function runFindings({ run, status, steps, results }: RunData): Finding[]
     return [about(say`This run has no test scores.`, why)];
   }
   const state = {
+    prepared: "is prepared",
     running: "is still running",
     failed: "failed",
     paused: "is paused",

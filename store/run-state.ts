@@ -29,7 +29,8 @@ export interface StepState extends StepOutline {
 }
 
 export interface RunState {
-  status: "running" | RunOutcome;
+  /** A run that `kunar prepare` submitted has no log until it is started. */
+  status: "prepared" | "running" | RunOutcome;
   /** False for a run whose worker vanished without a word. */
   ended: boolean;
   /** The queues that have a step ready, but no live worker. */
@@ -68,7 +69,8 @@ export function stateFrom(store: Store, run: Run, events: LoggedEvent[]): RunSta
   const start = recent[0]?.type === "run-started" ? recent[0] : undefined;
   const crew = start?.cluster && !outcome ? workersOn(store, start.cluster) : undefined;
   const isServed = () => (crew ? crew.length > 0 : isSameProcess(start?.worker, holderOf(store, workerLease)));
-  const status = outcome ?? (isServed() ? "running" : (requested ?? "interrupted"));
+  const idle = events.length === 0 ? "prepared" : (requested ?? "interrupted");
+  const status = outcome ?? (isServed() ? "running" : idle);
   for (const step of steps.values()) {
     const underWay = ["running", "retrying", "paused", "cancelled"].includes(step.status);
     if (underWay && status !== "running") {

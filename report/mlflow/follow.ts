@@ -60,7 +60,8 @@ export async function followAndSend(store: Store, run: Run, server: Server, foll
         nextTry = performance.now() + Math.min(pace.firstWaitMs * 2 ** failures++, pace.longestWaitMs);
       }
     }
-    const mayGoOn = state.status === "running" || (state.status === "interrupted" && sinceEnd < pace.lingerMs);
+    const mayBeTakenUp = state.status === "interrupted" || state.status === "prepared";
+    const mayGoOn = state.status === "running" || (mayBeTakenUp && sinceEnd < pace.lingerMs);
     if (sent?.version === version && (isLast || !mayGoOn)) return sent.receipt;
   }
 }

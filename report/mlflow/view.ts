@@ -34,6 +34,7 @@ export interface RunView {
 
 const statuses: Record<string, string> = {
   pending: "SCHEDULED",
+  prepared: "SCHEDULED",
   paused: "SCHEDULED",
   running: "RUNNING",
   retrying: "RUNNING",
