@@ -1,1 +1,1 @@
-export {};
+export { mapVectors, readVectors, wordVectors } from "../steps/vectors.ts";

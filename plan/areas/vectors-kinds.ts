@@ -1,5 +1,14 @@
 import type { Definitions } from "../kinds.ts";
+import type { MapVectorsOptions, ReadVectorsOptions, WordVectorsOptions } from "../steps/vectors.ts";
 
-export type VectorsKinds = Record<never, never>;
+export interface VectorsKinds {
+  wordVectors: WordVectorsOptions;
+  readVectors: ReadVectorsOptions;
+  mapVectors: MapVectorsOptions;
+}
 
-export const vectorsKinds: Definitions<VectorsKinds> = {};
+export const vectorsKinds: Definitions<VectorsKinds> = {
+  wordVectors: { version: 1, outputs: ["vectors"] },
+  readVectors: { version: 1, outputs: ["vectors"], unkeyed: ["path"] },
+  mapVectors: { version: 1, outputs: ["vectors"] },
+};
