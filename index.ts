@@ -22,14 +22,19 @@ export type {
   Vocabulary,
 } from "./plan/handles.ts";
 export { presets } from "./plan/presets.ts";
+export { backTranslate } from "./plan/steps/back-translate.ts";
 export { languageModel, outputOf, wordForWord } from "./plan/steps/baselines.ts";
 export { compare } from "./plan/steps/evaluate.ts";
 export { exportModel } from "./plan/steps/export.ts";
 export { type FilterRow, filter } from "./plan/steps/filter.ts";
 export { opus } from "./plan/steps/opus.ts";
+export { pretrain } from "./plan/steps/pretrain.ts";
+export { mixedFineTune, trainWithBackTranslation } from "./plan/steps/recipes.ts";
+export { reverse } from "./plan/steps/reverse.ts";
 export { concat, exclude, sample, split } from "./plan/steps/select.ts";
 export { model, pairs, read } from "./plan/steps/sources.ts";
 export { subwords } from "./plan/steps/subwords.ts";
+export { tag } from "./plan/steps/tag.ts";
 export { normalize, transliterate } from "./plan/steps/text.ts";
 export { type TrainSettings, train } from "./plan/steps/train.ts";
 export { ensemble, translate } from "./plan/steps/translate.ts";

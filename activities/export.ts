@@ -37,7 +37,7 @@ export async function exportInto(folder: string, { model, seen, curve }: ExportI
     name: options.name,
     corpora,
     incomplete: seen.length === 0 || hasUnknownTraining(seen),
-    dev: curve && options.stopOn ? bestOf(await readCurve(curve), options.stopOn) : undefined,
+    dev: curve && options.stopOn ? bestOf(await readCurve(curve, options.stopOn), options.stopOn) : undefined,
   };
   const shortlistFrom = options.shortlist ? await sampleOf(distinct) : undefined;
   const written = writeExport(model, folder, { precision: options.precision, history, shortlistFrom });
@@ -45,8 +45,8 @@ export async function exportInto(folder: string, { model, seen, curve }: ExportI
   return { text, ...written };
 }
 
-async function readCurve(folder: string): Promise<Validation[]> {
-  const columns = { update: "integer", chrf: "real", perplexity: "real", accuracy: "real" } as const;
+async function readCurve(folder: string, stopOn: readonly string[]): Promise<Validation[]> {
+  const columns = ["update", ...new Set(["chrf", "perplexity", "accuracy", ...stopOn])];
   const validations: Validation[] = [];
   for await (const rows of readTable<Validation>(join(folder, "curve.parquet"), columns)) validations.push(...rows);
   return validations;

@@ -47,7 +47,8 @@ export function corporaSeenBy(plan: Plan, name: string): OutputRef[] {
   const producer = plan.steps.find((step) => step.name === name)!;
   const { kind, inputs } = producer;
   if (kind === "load") return [{ step: name, output: "seen" }];
-  if (kind === "encode") return inputs.corpus!;
-  const lineage = [inputs.parent ?? inputs.model ?? [], isKind(producer, "train") ? ownTokensOf(producer) : []].flat();
-  return lineage.flatMap(({ step }) => corporaSeenBy(plan, step));
+  if (kind === "encode" || kind === "annotate") return inputs.corpus!;
+  const seenBy = (refs: OutputRef[] = []) => refs.flatMap(({ step }) => corporaSeenBy(plan, step));
+  const own = isKind(producer, "train") ? ownTokensOf(producer) : [];
+  return [...seenBy(inputs.parent ?? inputs.model), ...(inputs.vectorText ?? []), ...seenBy(own)];
 }

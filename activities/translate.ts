@@ -5,6 +5,7 @@ import { countOf } from "../datasets/counts.ts";
 import { writeTable } from "../datasets/parquet.ts";
 import { isExported } from "../model/exported-model.ts";
 import { loadTranslator } from "../model/exported-translator.ts";
+import { taggedOriginal } from "../model/prepare.ts";
 import { loadTorchTranslator } from "../model/torch-translator.ts";
 import type { Step, StepContext } from "./step.ts";
 import { translationColumns } from "./translation-columns.ts";
@@ -59,18 +60,23 @@ async function shardsOf(corpus: string): Promise<Shard[]> {
 
 async function translateShard(context: StepContext<"translate">, { part, first, size, file }: Shard, folder: string) {
   const { inputs, options, device, threads, signal, progress } = context;
-  const all = await readAllRows([part], ["originalSource"]);
-  const sources = all.slice(first, first + size).map((row) => row.originalSource);
-  const total = sources.length;
+  const own = (await readAllRows([part], ["source", "originalSource"])).slice(first, first + size);
+  const total = own.length;
   const onProgress = (share: number) => progress({ done: Math.round(share * total), total, unit: "rows" });
   const models = inputs("model");
   const translator = isExported(models[0]!)
     ? await loadTranslator(models[0]!, { threads })
     : loadTorchTranslator(models, { device });
   const control = { ...options, splitOver: options.splitOver ?? NEVER, signal, onProgress };
+  const sources = own.map((row) => taggedOriginal(row, translator.tags));
   const lists = await translator.candidates(sources, control).finally(translator.free);
   const rows = lists.flatMap((list, index) =>
-    list.map(({ text, score }, rank) => ({ source: sources[index], translation: text, score, rank: rank + 1 })),
+    list.map(({ text, score }, rank) => ({
+      source: own[index]!.originalSource,
+      translation: text,
+      score,
+      rank: rank + 1,
+    })),
   );
   await writeTable(join(folder, file), translationColumns, rows);
   return join(folder, file);

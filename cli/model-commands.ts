@@ -10,6 +10,7 @@ export function addModelCommands(program: Command): void {
     .command("translate")
     .description("translate standard input, line by line")
     .argument("<model>", "RUN/STEP, or the folder of an exported or a saved model")
+    .option("--tag <tag>", "the tag to translate under, for a model that was trained with tags")
     .addOption(numeric("--beam <size>", "hypotheses kept for each sentence; 1 is greedy search (default: 5)"))
     .addOption(numeric("--length-penalty <power>", "divide a score by the length to this power (default: 1)"))
     .addOption(numeric("--n-best <count>", "print up to this many translations of a line, as LINE, SCORE and TEXT"))

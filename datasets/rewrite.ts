@@ -39,3 +39,11 @@ export function nameCorpus(part: string, name: string, path: string): Promise<vo
   const query = `SELECT * REPLACE (coalesce(corpus, $name) AS corpus) FROM ${parquetFiles}`;
   return withDatabase("", (database) => copyToParquet(database, query, path, { files: fileList(part), name }));
 }
+
+/** Writes a part with its two sides swapped. */
+export function reversePart(part: string, path: string): Promise<void> {
+  const swaps =
+    "target AS source, source AS target, originalTarget AS originalSource, originalSource AS originalTarget";
+  const query = `SELECT * REPLACE (${swaps}) FROM ${parquetFiles}`;
+  return withDatabase("", (database) => copyToParquet(database, query, path, { files: fileList(part) }));
+}

@@ -1,6 +1,7 @@
 import type { Tensor } from "../tensor/bridge.ts";
 import { Grid } from "../tensor/grid.ts";
 import { type Placement, uploadIndices } from "../tensor/host.ts";
+import { MAX_POSITIONS } from "../tensor/operations.ts";
 import { pack } from "../tensor/packing.ts";
 import { scope } from "../tensor/scope.ts";
 import { END_ID, START_ID } from "../text/subwords/tokenizer.ts";
@@ -13,14 +14,20 @@ export interface Example {
   target: Int32Array;
 }
 
+/** Noisy text can only be given as pieces, since no text is spelt as a mask. */
+export type SourceText = string | number[];
+
 export interface TextPair {
   source: string;
   target: string;
 }
 
-export function encodePair(vocabulary: Vocabulary, { source, target }: TextPair): Example {
+export function encodePair(
+  vocabulary: Vocabulary,
+  { source, target }: { source: SourceText; target: string },
+): Example {
   return {
-    source: new Int32Array(vocabulary.source.encode(source.trim())),
+    source: new Int32Array(typeof source === "string" ? vocabulary.source.encode(source.trim()) : source),
     target: new Int32Array(vocabulary.target.encode(target.trim())),
   };
 }
@@ -47,8 +54,8 @@ export const lengthOf = ({ source, target }: Example) => Math.max(source.length,
 export const withEnd = (ids: ArrayLike<number>): number[] => [...Array.from(ids), END_ID];
 
 /** Cuts examples, in their order, into batches in which neither side has more than `batchTokens` tokens. */
-export function cutIntoBatches(examples: readonly Example[], batchTokens: number): Example[][] {
-  const batches: Example[][] = [];
+export function cutIntoBatches<Item extends Example>(examples: readonly Item[], batchTokens: number): Item[][] {
+  const batches: Item[][] = [];
   let sourceTokens = 0;
   let targetTokens = 0;
   for (const example of examples) {
@@ -66,6 +73,15 @@ export function cutIntoBatches(examples: readonly Example[], batchTokens: number
 
 export function byLength(a: Example, b: Example): number {
   return lengthOf(a) - lengthOf(b);
+}
+
+const SCORING_TOKENS = 2048;
+
+/** For scoring known targets. What is longer than a model can read is cut off. */
+export function scoringBatches<Item extends Example>(examples: readonly Item[]): Item[][] {
+  const cut = (ids: Int32Array) => ids.subarray(0, MAX_POSITIONS - 1);
+  const fitting = examples.map((example) => ({ ...example, source: cut(example.source), target: cut(example.target) }));
+  return cutIntoBatches(fitting.sort(byLength), SCORING_TOKENS);
 }
 
 /** The caller must free the layout. */

@@ -1,7 +1,7 @@
 // model.json, and an exported model's export.json. Reading one loads no native code, so a plan can be checked against it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Architecture, architectureSchema } from "../plan/architecture.ts";
+import { type Architecture, storedArchitectureSchema } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
 import type { Sides } from "../plan/handles.ts";
 import type { ExportSettings } from "../plan/steps/export.ts";
@@ -29,7 +29,7 @@ export function readDescriptionFile(folder: string, name = DESCRIPTION_FILE): De
   if (format !== FORMAT || !sides?.source?.pipeline || !sides.target?.pipeline) {
     throw new UserError(`${path} does not describe a model that Kunar trained.`);
   }
-  return { architecture: explainDamage(path, () => architectureSchema.parse(architecture)), sides, exported };
+  return { architecture: explainDamage(path, () => storedArchitectureSchema.parse(architecture)), sides, exported };
 }
 
 export function explainDamage<Result>(path: string, read: () => Result): Result {

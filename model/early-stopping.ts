@@ -2,7 +2,7 @@
 import type { Criterion, Training } from "../plan/training.ts";
 import type { DevScores } from "./validation.ts";
 
-export interface Validation extends DevScores {
+export interface Validation extends Omit<DevScores, "bleu"> {
   update: number;
   epoch: number;
   learningRate: number;
@@ -13,7 +13,7 @@ export interface Validation extends DevScores {
 type Rule = Pick<Training, "stopOn" | "patience">;
 
 const merit = (validation: DevScores, criterion: Criterion) =>
-  criterion === "perplexity" ? -validation.perplexity : validation[criterion];
+  criterion === "perplexity" ? -validation.perplexity : validation[criterion]!;
 
 /** The best by the first criterion. The others break ties, and then the earlier one wins. */
 export function bestOf(validations: readonly Validation[], stopOn: Rule["stopOn"]): Validation | undefined {

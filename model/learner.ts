@@ -16,7 +16,8 @@ import { smoothedGradient } from "./loss.ts";
 import { LossScale } from "./loss-scale.ts";
 import { isOutOfMemory, Passes } from "./passes.ts";
 import { rateAt } from "./schedule.ts";
-import { type ModelShape, partOf, Transformer, weightSpecs } from "./transformer.ts";
+import { type ModelShape, outputLayerOf, partOf, Transformer, weightSpecs } from "./transformer.ts";
+import { vmfGradient } from "./vmf-loss.ts";
 
 /** A model with its optimiser: everything that one update reads and changes. The caller must `free` it. */
 export class Learner {
@@ -47,7 +48,10 @@ export class Learner {
     this.gradients = new NamedTensors(specs, placement.device);
     this.optimizer = new Adam(specs, placement.device);
     if (placement.dtype === DType.float16) this.lossScale = new LossScale(placement.device);
-    this.#frozen = specs.map(({ name }) => name).filter((name) => training.freeze.includes(partOf(name)));
+    const fixed = shape.outputDimensions ? Object.values(outputLayerOf(shape)) : [];
+    this.#frozen = specs
+      .map(({ name }) => name)
+      .filter((name) => fixed.includes(name) || training.freeze.includes(partOf(name)));
     this.#passes = new Passes(canAttendPacked(placement, shape.width / shape.heads), training.batchTokens);
     this.#masks = new DropoutMasks(training.seed, placement);
     this.#ops = new TorchOperations(this.weights, {
@@ -60,7 +64,7 @@ export class Learner {
     this.#lossSum = kept(() => aten.zeros([], DType.float64, undefined, placement.device));
   }
 
-  /** The negative log-likelihood of all target tokens since it was last set. */
+  /** The unsmoothed loss of all target tokens since it was last set. */
   get lossSum(): number {
     return aten.item(this.#lossSum);
   }
@@ -143,19 +147,12 @@ export class Learner {
   }
 
   #addGradients(examples: Example[], lossSum: Tensor): void {
-    const { labelSmoothing, wordDropout } = this.#training;
+    const { wordDropout } = this.#training;
     const { placement } = this.weights;
     const learn = ({ source, target, gold }: BatchTensors) => {
-      const logits = this.#model.logits(this.#model.forward(source, target));
-      const { gradient, loss } = smoothedGradient(
-        logits,
-        gold,
-        labelSmoothing,
-        placement.device,
-        this.lossScale?.factor,
-      );
+      const { output, gradient, loss } = this.#lossOf(this.#model.forward(source, target), gold);
       aten.add_(lossSum, loss);
-      this.#tape.backward(logits, gradient);
+      this.#tape.backward(output, gradient);
     };
     const dropWords: InputNoise = (ids, side) =>
       ids.map((id) => (this.#masks.drops(wordDropout[side]) ? UNKNOWN_ID : id));
@@ -164,6 +161,20 @@ export class Learner {
     } finally {
       this.#tape.clear();
     }
+  }
+
+  #lossOf(states: Tensor, gold: Tensor): Record<"output" | "gradient" | "loss", Tensor> {
+    const { master, placement } = this.weights;
+    const factor = this.lossScale?.factor;
+    if (this.shape.outputDimensions) {
+      const vectors = aten.indexSelect(master.get(outputLayerOf(this.shape).weight), 0, gold);
+      return { output: states, ...vmfGradient(states, vectors, placement.dtype, factor) };
+    }
+    const logits = this.#model.logits(states);
+    return {
+      output: logits,
+      ...smoothedGradient(logits, gold, this.#training.labelSmoothing, placement.device, factor),
+    };
   }
 
   #updateAverage(): void {

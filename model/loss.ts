@@ -37,15 +37,20 @@ export function smoothedGradient(
   });
 }
 
+/** Rows of `logits` beyond `gold` are filler. */
+export function goldLogProbabilities(logits: Tensor, gold: Tensor): { ofAll: Tensor; ofGold: Tensor } {
+  const tokens = shapeOf(gold)[0]!;
+  const ofAll = aten.logSoftmax(aten.narrow(logits, 0, 0, tokens), -1, DType.float32);
+  return { ofAll, ofGold: aten.gather(ofAll, 1, aten.view(gold, [tokens, 1])) };
+}
+
 /** The summed negative log-likelihood, and how many gold pieces were the likeliest. */
 export function scoreLogits(logits: Tensor, gold: Tensor): { loss: number; correct: number } {
   return scope(() => {
-    const tokens = shapeOf(gold)[0]!;
-    const logProbabilities = aten.logSoftmax(aten.narrow(logits, 0, 0, tokens), -1, DType.float32);
-    const ofGold = aten.gather(logProbabilities, 1, aten.view(gold, [tokens, 1]));
+    const { ofAll, ofGold } = goldLogProbabilities(logits, gold);
     return {
       loss: -aten.item(aten.sum(ofGold)),
-      correct: aten.item(aten.sum(aten.equal(gold, aten.argmax(logProbabilities, 1)))),
+      correct: aten.item(aten.sum(aten.equal(gold, aten.argmax(ofAll, 1)))),
     };
   });
 }

@@ -1,23 +1,29 @@
+import type { Noise } from "../plan/noise.ts";
 import type { Training } from "../plan/training.ts";
 import { MAX_POSITIONS } from "../tensor/operations.ts";
 import { deriveSeed, type Random } from "../tensor/random.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
 import type { Example } from "./batch.ts";
 import { BatchStream, type DataPosition } from "./batch-stream.ts";
+import { addNoise } from "./noise.ts";
 import type { Block } from "./token-files.ts";
 
 export interface TrainingData {
   corpora: { blocks: Block[]; weight: number }[];
   vocabulary: Vocabulary;
+  /** The corpora are then annotated text, to be restored from this. */
+  noise?: Noise;
 }
 
 /** Batches in which each corpus has a share of the tokens by its weight, whatever its size. */
 export class MixedStream {
   readonly #streams: BatchStream[];
 
-  constructor({ corpora, vocabulary }: TrainingData, training: Training, positions: readonly DataPosition[]) {
+  constructor({ corpora, vocabulary, noise }: TrainingData, training: Training, positions: readonly DataPosition[]) {
     const total = corpora.reduce((sum, { weight }) => sum + weight, 0);
-    const vary = subwordDropout(vocabulary, training.subwordDropout);
+    const vary = noise
+      ? (sentence: Example, random: Random) => addNoise(sentence, noise, random)
+      : subwordDropout(vocabulary, training.subwordDropout);
     this.#streams = corpora.map(({ blocks, weight }, index) => {
       const batchTokens = (training.batchTokens * weight) / total;
       return new BatchStream(blocks, { batchTokens, seed: deriveSeed(training.seed, index), vary }, positions[index]);

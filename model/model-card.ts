@@ -1,5 +1,6 @@
 // The README.md of an exported model.
 import { countOf, formatCount } from "../datasets/counts.ts";
+import { encoderDepthOf } from "../plan/architecture.ts";
 import type { Side } from "../plan/handles.ts";
 import type { ExportSettings } from "../plan/steps/export.ts";
 import type { ModelDescription } from "./saved-model.ts";
@@ -34,6 +35,8 @@ function languageOf({ language }: Side): string {
 
 const stagesOf = ({ pipeline }: Side) => pipeline.map(({ kind }) => asText(kind)).join(", then ") || "none";
 
+const tagsOf = ({ tags }: Side) => (tags ? `| Tags, to choose with \`--tag\` | ${asText(tags.join(", "))} |\n` : "");
+
 function trainingData({ corpora, incomplete }: ModelHistory): string {
   const lines = corpora.map(({ name, pairs }) => `- ${asText(name)}: ${countOf(pairs, "sentence pair")}`);
   if (incomplete) lines.push("- Unknown data: this model, or an ancestor, came as a folder without its training data.");
@@ -60,11 +63,11 @@ Translates from ${languageOf(sides.source)} into ${languageOf(sides.target)}. Tr
 
 | | |
 | --- | --- |
-| Model | Transformer with ${layers}+${layers} layers of width ${width}, ${countOf(heads, "head")}, feed-forward ${feedForward} |
+| Model | Transformer with ${encoderDepthOf(architecture)}+${layers} layers of width ${width}, ${countOf(heads, "head")}, feed-forward ${feedForward} |
 | Parameters | ${formatCount(parameters)}, in ${precision} |
 | Vocabulary | ${vocabulary.shared ? `${source} shared pieces` : `${source} source and ${target} target pieces`} |
 | Shortlist | ${shortlist ? "yes" : "no"} |
-| Steps applied to its input | ${stagesOf(sides.source)} |
+${tagsOf(sides.source)}| Steps applied to its input | ${stagesOf(sides.source)} |
 | Steps that its output shows | ${stagesOf(sides.target)} |
 
 ## Training data

@@ -9,9 +9,14 @@ import { TorchDecoder } from "./torch-decoder.ts";
 import { weightSpecs } from "./transformer.ts";
 import { type Translator, translatorOf } from "./translator.ts";
 
-/** Several folders make an ensemble. It computes in fp32, so that a translation does not depend on its batch. */
+/** Several folders make an ensemble. */
 export function loadTorchTranslator(models: string | readonly string[], { device }: { device: string }): Translator {
-  const folders = [models].flat();
+  const { description, members, free } = loadMembers([models].flat(), device);
+  return translatorOf(description, searcherOn(ensembleOf(members.map(({ decoder }) => decoder)), device), free);
+}
+
+/** They compute in fp32, so that a result does not depend on its batch. */
+export function loadMembers(folders: readonly string[], device: string) {
   const descriptions = folders.map(loadDescription);
   if (!descriptions.every((other) => isDeepStrictEqual(textHandlingOf(other), textHandlingOf(descriptions[0]!)))) {
     throw new UserError("the models of an ensemble must have the same vocabulary and the same text steps.");
@@ -22,12 +27,12 @@ export function loadTorchTranslator(models: string | readonly string[], { device
     loadWeights(folders[index]!, weights.master);
     return { weights, decoder: new TorchDecoder(weights, shape) };
   });
-  const searcher = searcherOn(ensembleOf(members.map(({ decoder }) => decoder)), device);
-  return translatorOf(descriptions[0]!, searcher, () => {
+  function free(): void {
     for (const part of members.flatMap(Object.values)) part.free();
-  });
+  }
+  return { description: descriptions[0]!, members, free };
 }
 
 function textHandlingOf({ vocabulary: { source, target }, sides }: ModelDescription) {
-  return [source.learnt, target.learnt, sides.source.pipeline];
+  return [source.learnt, source.rules, target.learnt, sides.source.pipeline];
 }

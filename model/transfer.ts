@@ -1,56 +1,29 @@
-// What a child takes from its parent. New letters get new pieces and rows, and the parent's rows stay as they are.
+// What a child takes from its parent. Each piece that both have keeps its rows, and the others get new ones.
 import * as aten from "../tensor/aten.ts";
+import { uploadIndices } from "../tensor/host.ts";
 import { scope } from "../tensor/scope.ts";
 import { NamedTensors } from "../tensor/weights.ts";
-import { type Coverage, CoverageMeter } from "../text/subwords/coverage.ts";
-import type { Vocabulary } from "../text/subwords/vocabulary.ts";
+import { FIRST_LEARNT_ID } from "../text/subwords/pieces.ts";
+import type { Tokenizer } from "../text/subwords/tokenizer.ts";
 import { Adam } from "./adam.ts";
-import type { TextPair } from "./batch.ts";
 import { drawInitialWeights } from "./initial-weights.ts";
-import { loadWeights } from "./saved-model.ts";
+import { loadWeights, type ModelDescription, shapeOfModel } from "./saved-model.ts";
 import { loadOptimizer, saveOptimizer, saveWeights } from "./snapshot.ts";
-import { type ModelShape, weightSpecs } from "./transformer.ts";
-
-export type SideCoverage = Record<"source" | "target", Coverage>;
-
-export async function measureCoverage(parent: Vocabulary, text: AsyncIterable<TextPair[]>): Promise<SideCoverage> {
-  const [source, target] = [new CoverageMeter(parent.source), new CoverageMeter(parent.target)];
-  for await (const pairs of text) {
-    for (const pair of pairs) {
-      source.add(pair.source);
-      target.add(pair.target);
-    }
-  }
-  return { source: source.result(), target: target.result() };
-}
-
-export function extendVocabulary(parent: Vocabulary, coverage: SideCoverage): Vocabulary {
-  const lettersOf = ({ newLetters }: Coverage) => newLetters.map(({ letter }) => letter);
-  const missing = { source: lettersOf(coverage.source), target: lettersOf(coverage.target) };
-  if (!parent.shared) {
-    return {
-      source: parent.source.extend(missing.source),
-      target: parent.target.extend(missing.target),
-      shared: false,
-    };
-  }
-  const tokenizer = parent.source.extend([...missing.source, ...missing.target]);
-  return { source: tokenizer, target: tokenizer, shared: true };
-}
+import { outputLayerOf, tablesOf, weightSpecs } from "./transformer.ts";
 
 interface Stored {
   folder: string;
-  shape: ModelShape;
+  description: ModelDescription;
 }
 
+const specsOf = ({ description }: Stored) => weightSpecs(shapeOfModel(description));
+
 export function transferWeights(parent: Stored, child: Stored): void {
-  const [from, to] = [parent, child].map(
-    ({ shape }) => new NamedTensors(weightSpecs(shape), "cpu"),
-  ) as Both<NamedTensors>;
+  const [from, to] = [new NamedTensors(specsOf(parent), "cpu"), new NamedTensors(specsOf(child), "cpu")];
   try {
     loadWeights(parent.folder, from);
     drawInitialWeights(to, 1);
-    copyLeadingRows(from, to);
+    copierFor(parent.description, child.description)(from, to);
     saveWeights(child.folder, to);
   } finally {
     from.free();
@@ -59,11 +32,12 @@ export function transferWeights(parent: Stored, child: Stored): void {
 }
 
 export function transferOptimizer(parent: Stored, child: Stored): void {
-  const [from, to] = [parent, child].map(({ shape }) => new Adam(weightSpecs(shape), "cpu")) as Both<Adam>;
+  const [from, to] = [new Adam(specsOf(parent), "cpu"), new Adam(specsOf(child), "cpu")];
   try {
     loadOptimizer(parent.folder, from);
     to.steps = from.steps;
-    for (const moment of ["first.", "second."] as const) copyLeadingRows(from.moments[moment], to.moments[moment]);
+    const copy = copierFor(parent.description, child.description);
+    for (const moment of ["first.", "second."] as const) copy(from.moments[moment], to.moments[moment]);
     saveOptimizer(child.folder, to);
   } finally {
     from.free();
@@ -71,10 +45,32 @@ export function transferOptimizer(parent: Stored, child: Stored): void {
   }
 }
 
-type Both<Item> = [Item, Item];
+/** The ids of the pieces that both have. */
+export function commonPieces(parent: Tokenizer, child: Tokenizer): Record<"inParent" | "inChild", Int32Array> {
+  // A learnt piece may be spelt like a reserved one.
+  const ids = new Map(parent.learnt.map((piece, index) => [piece, FIRST_LEARNT_ID + index]));
+  const idInParent = (id: number) => (id < FIRST_LEARNT_ID ? id : ids.get(child.piece(id)));
+  const inChild = Int32Array.from({ length: child.size }, (_, id) => id).filter((id) => idInParent(id) !== undefined);
+  return { inChild, inParent: inChild.map((id) => idInParent(id)!) };
+}
 
-function copyLeadingRows(from: NamedTensors, to: NamedTensors): void {
-  scope(() => {
-    for (const { name, shape } of from.specs) aten.copy_(aten.narrow(to.get(name), 0, 0, shape[0]!), from.get(name));
-  });
+/** Copies whole weights, and of those with a row for each piece, the rows of the pieces that the child has too. */
+function copierFor(parent: ModelDescription, child: ModelDescription) {
+  const [theirs, ours] = [parent, child].map((description) => {
+    const shape = shapeOfModel(description);
+    const { source, target, output } = tablesOf(shape);
+    return [source, target, output, outputLayerOf(shape).bias];
+  }) as [string[], string[]];
+  const [source, target] = (["source", "target"] as const).map((side) =>
+    commonPieces(parent.vocabulary[side], child.vocabulary[side]),
+  );
+  return (from: NamedTensors, to: NamedTensors) =>
+    scope(() => {
+      for (const { name } of to.specs) if (!ours.includes(name)) aten.copy_(to.get(name), from.get(name));
+      for (const [table, name] of ours.entries()) {
+        const { inParent, inChild } = (table === 0 ? source : target)!;
+        const rows = aten.indexSelect(from.get(theirs[table]!), 0, uploadIndices(inParent, "cpu"));
+        aten.indexCopy_(to.get(name), 0, uploadIndices(inChild, "cpu"), rows);
+      }
+    });
 }

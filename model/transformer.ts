@@ -1,5 +1,5 @@
 // The Transformer (Vaswani et al. 2017), with each layer normalised before its branch, as in OpenNMT.
-import type { Architecture } from "../plan/architecture.ts";
+import { type Architecture, encoderDepthOf } from "../plan/architecture.ts";
 import type { Cache, CachePlaces, LinearWeights, Operations, WeightSpec } from "../tensor/operations.ts";
 
 export interface ModelShape extends Architecture {
@@ -22,11 +22,14 @@ export interface DecoderState<Value> {
   places: CachePlaces<Value>;
 }
 
-function tablesOf({ tiedEmbeddings, sharedVocabulary }: ModelShape) {
-  if (!tiedEmbeddings) return { source: "source.embedding", target: "target.embedding", output: "output.weight" };
-  if (sharedVocabulary) return { source: "embedding", target: "embedding", output: "embedding" };
-  return { source: "source.embedding", target: "target.embedding", output: "target.embedding" };
+/** The weights that have a row for each piece. */
+export function tablesOf({ tiedEmbeddings, sharedVocabulary, outputDimensions }: ModelShape) {
+  const isOne = tiedEmbeddings && sharedVocabulary;
+  const [source, target] = isOne ? ["embedding", "embedding"] : ["source.embedding", "target.embedding"];
+  return { source, target, output: outputDimensions ? "output.vectors" : tiedEmbeddings ? target : "output.weight" };
 }
+
+const PROJECTION = { weight: "decoder.projection.weight", bias: "decoder.projection.bias" };
 
 export function outputLayerOf(shape: ModelShape): Required<LinearWeights> {
   return { weight: tablesOf(shape).output, bias: "output.bias" };
@@ -37,7 +40,7 @@ export function partOf(weight: string): "encoder" | "decoder" | "embeddings" {
 }
 
 export function weightSpecs(shape: ModelShape): WeightSpec[] {
-  const { layers, width, feedForward, sourceSize, targetSize } = shape;
+  const { layers, width, feedForward, sourceSize, targetSize, outputDimensions } = shape;
   const shapes = new Map<string, number[]>();
   const norm = (name: string) => shapes.set(`${name}.weight`, [width]).set(`${name}.bias`, [width]);
   const block = (name: string, matrices: Record<string, number[]>) => {
@@ -46,7 +49,7 @@ export function weightSpecs(shape: ModelShape): WeightSpec[] {
   };
   const square = [width, width];
   for (const stack of ["encoder", "decoder"]) {
-    for (let layer = 0; layer < layers; layer++) {
+    for (let layer = 0; layer < (stack === "encoder" ? encoderDepthOf(shape) : layers); layer++) {
       const name = `${stack}.${layer}`;
       block(`${name}.self`, { qkv: [3 * width, width], out: square });
       if (stack === "decoder") block(`${name}.cross`, { q: square, kv: [2 * width, width], out: square });
@@ -54,9 +57,11 @@ export function weightSpecs(shape: ModelShape): WeightSpec[] {
     }
     norm(`${stack}.norm`);
   }
+  if (outputDimensions)
+    shapes.set(PROJECTION.weight, [outputDimensions, width]).set(PROJECTION.bias, [outputDimensions]);
   const tables = tablesOf(shape);
   shapes.set(tables.source, [sourceSize, width]).set(tables.target, [targetSize, width]);
-  shapes.set(tables.output, [targetSize, width]).set("output.bias", [targetSize]);
+  shapes.set(tables.output, [targetSize, outputDimensions ?? width]).set("output.bias", [targetSize]);
   return [...shapes].map(([name, size]) => ({ name, shape: size }));
 }
 
@@ -69,7 +74,7 @@ export class Transformer<Value, Layout> {
     this.#shape = shape;
   }
 
-  /** The decoder's last states for every token of a known target: [target tokens, width]. */
+  /** The decoder's last states for every token of a known target, or the vectors that it predicts. */
   forward(source: Tokens<Value, Layout>, target: Tokens<Value, Layout>): Value {
     const { heads } = this.#shape;
     const memory = this.#encoder(source);
@@ -82,7 +87,7 @@ export class Transformer<Value, Layout> {
     );
   }
 
-  /** [tokens, target vocabulary] */
+  /** [tokens, target vocabulary]. For predicted vectors, the highest is the nearest by cosine. */
   logits(states: Value): Value {
     return this.#ops.linear(states, outputLayerOf(this.#shape));
   }
@@ -114,9 +119,9 @@ export class Transformer<Value, Layout> {
   }
 
   #encoder({ ids, positions, layout }: Tokens<Value, Layout>): Value {
-    const { layers, heads } = this.#shape;
+    const { heads } = this.#shape;
     let x = this.#embed("source", ids, positions);
-    for (let layer = 0; layer < layers; layer++) {
+    for (let layer = 0; layer < encoderDepthOf(this.#shape); layer++) {
       if (this.#ops.skipsLayer("encoder")) continue;
       const attend = (projected: Value) => this.#ops.selfAttention(projected, layout, heads, false);
       x = this.#attention(x, `encoder.${layer}.self`, "qkv", attend);
@@ -138,7 +143,8 @@ export class Transformer<Value, Layout> {
       x = this.#attention(x, `decoder.${layer}.cross`, "q", (queries) => attendToSource(queries, layer));
       x = this.#feedForward(x, `decoder.${layer}.feedForward`);
     }
-    return this.#ops.layerNorm(x, "decoder.norm");
+    const states = this.#ops.layerNorm(x, "decoder.norm");
+    return this.#shape.outputDimensions ? this.#ops.linear(states, PROJECTION) : states;
   }
 
   #embed(side: "source" | "target", ids: Value, positions: Value): Value {

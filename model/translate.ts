@@ -1,13 +1,18 @@
 // From working text to working text, on any searcher.
 import { setImmediate } from "node:timers/promises";
 import type { TranslateOptions } from "../plan/steps/translate.ts";
+import { splitLeadingTags } from "../text/leading-tags.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
+import type { Tokenizer } from "../text/subwords/tokenizer.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
+import type { SourceText } from "./batch.ts";
 import type { Found } from "./search.ts";
 import type { Searcher } from "./searcher.ts";
 import { segmentsOf } from "./segments.ts";
 
 export interface TranslationControl extends TranslateOptions {
+  /** Those of these that a text starts with go before each of its segments. */
+  leadingTags?: readonly string[];
   signal?: AbortSignal;
   /** Told the share of the work that is done, after each batch. */
   onProgress?(share: number): void;
@@ -30,13 +35,13 @@ interface Segment {
 export async function translateTexts(
   searcher: Searcher,
   vocabulary: Vocabulary,
-  texts: readonly string[],
+  texts: readonly SourceText[],
   control: TranslationControl,
 ): Promise<Translation[][]> {
   const { nBest = 1, sampling } = control;
   const draws = Array.from({ length: sampling ? nBest : 1 }, (_, draw) => draw);
   const work = texts.map((text) => {
-    const pieces = segmentsOf(text, vocabulary.source, control.splitOver);
+    const pieces = typeof text === "string" ? taggedSegmentsOf(text, vocabulary.source, control) : [text];
     return draws.map((draw) => pieces.map((ids): Segment => ({ ids: [...ids, END_ID], draw, found: [] })));
   });
   await searchInBatches(searcher, work.flat(2), control);
@@ -57,6 +62,12 @@ export async function translateTexts(
       return Array.from({ length: Math.min(nBest, available) }, (_, rank) => join(segments, rank));
     }),
   );
+}
+
+function taggedSegmentsOf(text: string, tokenizer: Tokenizer, { leadingTags, splitOver }: TranslationControl) {
+  const [tags, rest] = splitLeadingTags(text, leadingTags);
+  const first = tokenizer.encode(tags);
+  return segmentsOf(rest, tokenizer, splitOver).map((ids) => [...first, ...ids]);
 }
 
 async function searchInBatches(searcher: Searcher, segments: Segment[], control: TranslationControl): Promise<void> {

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { UserError } from "../plan/errors.ts";
 import { parseOptions } from "../plan/options.ts";
 import { translateSchema } from "../plan/steps/translate.ts";
-import { compilePipeline } from "../text/pipeline.ts";
+import { leadingTagsOf, prepareSource } from "./prepare.ts";
 import type { ModelDescription } from "./saved-model.ts";
 import type { Searcher } from "./searcher.ts";
 import { type Translation, type TranslationControl, translateTexts } from "./translate.ts";
@@ -13,6 +13,8 @@ export type TranslatorOptions = z.input<typeof translateSchema> & Pick<Translati
 export interface Translator {
   /** The codes of the languages that it translates from and into. */
   readonly languages: { source: string; target: string };
+  /** Those that it takes as the option `tag`, or at the start of a text. */
+  readonly tags: readonly string[];
   translate(text: string, options?: TranslatorOptions): Promise<string>;
   /** One line for each text. */
   translate(texts: readonly string[], options?: TranslatorOptions): Promise<string[]>;
@@ -25,12 +27,10 @@ export interface Translator {
 /** Models learn from sentences, and leave out much of a longer paragraph. */
 const SPLIT_OVER = 64;
 
-export function translatorOf(
-  { vocabulary, sides }: ModelDescription,
-  searcher: Searcher,
-  free: () => void,
-): Translator {
-  const prepare = compilePipeline(sides.source.pipeline);
+export function translatorOf(description: ModelDescription, searcher: Searcher, free: () => void): Translator {
+  const { vocabulary, sides } = description;
+  const tags = leadingTagsOf(description);
+  const prepare = prepareSource(description);
   let turn: Promise<unknown> = Promise.resolve();
   let freed: Promise<void> | undefined;
 
@@ -40,8 +40,9 @@ export function translatorOf(
       throw new UserError("translate: expected a list of strings.");
     }
     const { splitOver = SPLIT_OVER, ...options } = parseOptions("translate", translateSchema, given);
-    const control = { ...options, splitOver, signal, onProgress };
-    const working = texts.map(prepare);
+    const { tag } = options;
+    const control = { ...options, splitOver, signal, onProgress, leadingTags: tag ? vocabulary.source.tags : tags };
+    const working = texts.map((text) => prepare(text, tag));
     const result = turn.then(() => translateTexts(searcher, vocabulary, working, control));
     turn = result.catch(() => {});
     return result;
@@ -52,6 +53,7 @@ export function translatorOf(
   }
   return {
     languages: { source: sides.source.language, target: sides.target.language },
+    tags,
     candidates,
     translate: translate as Translator["translate"],
     free: () => (freed ??= turn.then(free)),

@@ -44,7 +44,10 @@ const perRow: Partial<Record<StepKind, [microseconds: number, copies: number]>> 
   filter: [6, 1],
   exclude: [6, 1],
   split: [11, 1],
+  tag: [4, 1],
+  reverse: [1, 1],
   encode: [7, 0.5],
+  annotate: [40, 1],
 };
 
 export function estimateCosts(plan: Plan, machine: Machine, facts: Facts): Map<string, Cost> {

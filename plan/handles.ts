@@ -1,6 +1,7 @@
 // What steps return. A handle holds no data: it names an output that the plan will produce.
 import type { Architecture } from "./architecture.ts";
 import { UserError } from "./errors.ts";
+import { baseLanguage } from "./languages.ts";
 import type { OutputRef } from "./plan.ts";
 import type { TextStage } from "./steps/text.ts";
 import type { TranslateOptions } from "./steps/translate.ts";
@@ -11,6 +12,10 @@ export interface Side {
   pipeline: TextStage[];
   /** Of a source: every tag that stands before a row's working text. */
   tags?: string[];
+  /** Of a source with tags: those that new text gets, with spaces between them. Absent if a choice is needed. */
+  defaultTag?: string;
+  /** Of a target: the language that each choice of tags asks for. */
+  byTag?: Record<string, string>;
 }
 
 export interface Sides {
@@ -93,9 +98,19 @@ export interface Model {
   optimizer: OutputRef;
   /** The corpora that it and its ancestors trained on. */
   seen: OutputRef[];
-  /** What it writes. This and `planned` are absent for a saved model, whose files are not read while planning. */
-  target?: Side;
-  planned?: { architecture: Partial<Architecture>; vocabulary: OutputRef; trainedOn: TrainingCorpus };
+  /** The dev and test sets that it and its ancestors were trained with. */
+  heldOut?: OutputRef[];
+  /** This and `planned` are absent for a saved model, whose files are not read while planning. */
+  sides?: Sides;
+  planned?: {
+    architecture: Partial<Architecture>;
+    vocabulary: OutputRef;
+    /** All that its vocabulary has. */
+    tags: string[];
+    predictsVectors: boolean;
+    /** Absent after pre-training. */
+    trainedOn?: TrainingCorpus;
+  };
 }
 
 export interface Translations {
@@ -116,6 +131,8 @@ export interface OtherSystem {
   seen: OutputRef[];
   /** It also learnt from data that nobody can check. */
   unknownTraining?: boolean;
+  heldOut?: OutputRef[];
+  sourceLanguage?: string;
   targetLanguage?: string;
   /** The stages that the targets it learnt from went through, and that its translations therefore show. */
   targetPipeline?: TextStage[];
@@ -123,6 +140,8 @@ export interface OtherSystem {
   translate(corpus: Corpus, search: TranslateOptions): OutputRef;
   /** Adds the step that gives each pair of `corpus` its log-probability. Only models can. */
   score?(corpus: Corpus): OutputRef;
+  underTag?(tag: string): OtherSystem;
+  knownTags?: string[];
 }
 
 /** Anything that `compare` can score. */
@@ -191,11 +210,19 @@ export function directionOf({ source, target }: Sides): string {
 
 /** Two corpora that are used as one must have had the same steps on a language that they share. */
 export function checkSameSteps(where: string, names: [string, string], side: Side, other: Side, remedy: string): void {
-  if (isSame(side, other)) return;
+  if (haveSameSteps(side, other)) return;
   throw new UserError(
     `${where}: the ${side.language} text of ${names[0]} and of ${names[1]} was normalised or ` +
       `transliterated differently. ${remedy}`,
   );
 }
 
-export const isSame = <Value extends Side | OutputRef>(a: Value, b: Value) => JSON.stringify(a) === JSON.stringify(b);
+export const haveSameSteps = (a: Side, b: Side) => isSame(stepsOf(a), stepsOf(b));
+
+/** Varieties of one language are normalised alike. */
+const stepsOf = ({ language, pipeline }: Side) => [
+  baseLanguage(language),
+  pipeline.map((stage) => ("language" in stage ? { ...stage, language: baseLanguage(stage.language) } : stage)),
+];
+
+export const isSame = <Value>(a: Value, b: Value) => JSON.stringify(a) === JSON.stringify(b);

@@ -3,6 +3,8 @@ import { type DictionaryKinds, dictionaryKinds } from "./areas/dictionary-kinds.
 import { type TermsKinds, termsKinds } from "./areas/terms-kinds.ts";
 import { type VectorsKinds, vectorsKinds } from "./areas/vectors-kinds.ts";
 import { type WordsKinds, wordsKinds } from "./areas/words-kinds.ts";
+import type { InitializeOptions } from "./origin.ts";
+import type { RoundTripOptions, SynthesizeOptions } from "./steps/back-translate.ts";
 import type {
   ExamplesOptions,
   LexiconOptions,
@@ -14,12 +16,15 @@ import type { CompareOptions } from "./steps/evaluate.ts";
 import type { ExportOptions } from "./steps/export.ts";
 import type { FilterOptions } from "./steps/filter.ts";
 import type { OpusOptions } from "./steps/opus.ts";
+import type { AnnotateOptions } from "./steps/pretrain.ts";
+import type { ReverseOptions } from "./steps/reverse.ts";
 import type { ConcatOptions, ExcludeOptions, SampleOptions, SplitOptions } from "./steps/select.ts";
 import type { LoadOptions, PairsOptions, ReadOptions } from "./steps/sources.ts";
 import type { SubwordsOptions } from "./steps/subwords.ts";
+import type { TagOptions } from "./steps/tag.ts";
 import type { RewriteOptions } from "./steps/text.ts";
-import type { EncodeOptions, InitializeOptions, TrainOptions } from "./steps/train.ts";
-import type { TranslateOptions } from "./steps/translate.ts";
+import type { EncodeOptions, TrainOptions } from "./steps/train.ts";
+import type { ScoreOptions, TranslateOptions } from "./steps/translate.ts";
 
 /** Each kind's options as they stand in a plan: checked, and with defaults filled in. */
 export interface StepOptions extends VectorsKinds, AlignKinds, DictionaryKinds, WordsKinds, TermsKinds {
@@ -34,11 +39,17 @@ export interface StepOptions extends VectorsKinds, AlignKinds, DictionaryKinds, 
   exclude: ExcludeOptions;
   sample: SampleOptions;
   concat: ConcatOptions;
+  tag: TagOptions;
+  reverse: ReverseOptions;
+  synthesize: SynthesizeOptions;
+  roundtrip: RoundTripOptions;
   subwords: SubwordsOptions;
+  annotate: AnnotateOptions;
   encode: EncodeOptions;
   initialize: InitializeOptions;
   train: TrainOptions;
   translate: TranslateOptions;
+  score: ScoreOptions;
   export: ExportOptions;
   lexicon: LexiconOptions;
   substitute: SubstituteOptions;
@@ -82,9 +93,14 @@ const definitions: Definitions<StepOptions> = {
   exclude: { version: 1, outputs: ["corpus", "dropped"] },
   sample: { version: 1, outputs: ["corpus", "dropped"] },
   concat: { version: 1, outputs: ["corpus"] },
+  tag: { version: 1, outputs: ["corpus"] },
+  reverse: { version: 1, outputs: ["corpus"] },
+  synthesize: { version: 1, outputs: ["corpus"] },
+  roundtrip: { version: 1, outputs: ["corpus", "dropped"] },
+  annotate: { version: 1, outputs: ["tokens", "dropped"] },
   subwords: { version: 1, outputs: ["vocabulary"] },
   encode: { version: 1, outputs: ["tokens", "dropped"] },
-  initialize: { version: 1, outputs: ["model", "optimizer", "vocabulary"], tensors: true },
+  initialize: { version: 2, outputs: ["model", "optimizer", "vocabulary"], tensors: true },
   train: {
     version: 1,
     outputs: ["model", "optimizer", "curve"],
@@ -93,6 +109,7 @@ const definitions: Definitions<StepOptions> = {
     limits: ["maxSteps", "patience"],
   },
   translate: { version: 1, outputs: ["translations"], tensors: true },
+  score: { version: 1, outputs: ["likelihoods"], tensors: true },
   export: { version: 1, outputs: ["export"] },
   lexicon: { version: 1, outputs: ["lexicon"] },
   substitute: { version: 1, outputs: ["translations"] },

@@ -1,6 +1,8 @@
 // Which corpora may share a training's batches.
 import { UserError } from "./errors.ts";
-import { type Corpus, checkSameSteps, isSame, type Model, type TrainingCorpus } from "./handles.ts";
+import { type Corpus, checkSameSteps, haveSameSteps, isSame, type Model, type TrainingCorpus } from "./handles.ts";
+import { baseLanguage } from "./languages.ts";
+import { tagsTellApart } from "./tags.ts";
 
 /** Unasked, a child takes its parent's pairs only if their targets are written just as its own are. */
 export function rehearsedBy(
@@ -21,14 +23,22 @@ export function rehearsedBy(
   }
   if (rehearse === false || mix.length > 0 || !trainedOn) return undefined;
   const { source, target, ref } = trainedOn.corpus;
-  const sourcesFit = source.language !== corpus.source.language || isSame(source, corpus.source);
-  return sourcesFit && isSame(target, corpus.target) && !isSame(ref, corpus.ref) ? trainedOn : undefined;
+  const sourcesFit = source.language !== corpus.source.language || haveSameSteps(source, corpus.source);
+  return sourcesFit &&
+    target.language === corpus.target.language &&
+    haveSameSteps(target, corpus.target) &&
+    !isSame(ref, corpus.ref)
+    ? trainedOn
+    : undefined;
 }
 
 export function checkCanBeMixed(where: string, main: Corpus, other: Corpus, role: string): void {
   const [mine, theirs] = [main.target.language, other.target.language];
-  if (mine.split(/[-_]/)[0] !== theirs.split(/[-_]/)[0]) {
-    throw new UserError(`${where}: ${main.name} translates into ${mine}, but ${other.name} ${role} into ${theirs}.`);
+  if (baseLanguage(mine) !== baseLanguage(theirs) && !tagsTellApart(main, other)) {
+    throw new UserError(
+      `${where}: ${main.name} translates into ${mine}, but ${other.name} ${role} into ${theirs}. ` +
+        "To train on both, give each its own tag().",
+    );
   }
   for (const side of ["source", "target"] as const) {
     if (main[side].language !== other[side].language) continue;

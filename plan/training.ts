@@ -16,7 +16,7 @@ function ratesFor<Part extends string>(first: Part, second: Part) {
     });
 }
 
-export const criterionSchema = z.enum(["perplexity", "accuracy", "chrf"]);
+export const criterionSchema = z.enum(["perplexity", "accuracy", "chrf", "bleu"]);
 
 /** The options that say how a model learns. */
 export const trainingSchema = z.strictObject({

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { type Corpus, expectHandle, type Text } from "../handles.ts";
+import { baseLanguage } from "../languages.ts";
 import { countSchema, parseOptions } from "../options.ts";
+import { checkIsUntagged } from "../tags.ts";
 
 const sidesSchema = z.literal([true, false, "source", "target"]);
 
@@ -61,12 +63,11 @@ export interface FilterRow {
   speaker?: string;
 }
 
-const baseLanguage = (language: string) => language.split(/[-_]/)[0]!.toLowerCase();
-
 /** Drops rows that would harm training. Each dropped row is kept with its reason. */
 export function filter<Data extends Corpus | Text>(data: Data, options?: FilterSettings): Data {
   const handle = expectHandle("filter", data, "corpus", "text");
   const given = parseOptions(labelOf("filter", handle.name), filterSchema, options);
+  checkIsUntagged(labelOf("filter", handle.name), handle);
   const source = handle.source.language;
   const target = handle.type === "corpus" ? handle.target.language : undefined;
   const copied = target !== undefined && (given.copied ?? baseLanguage(source) !== baseLanguage(target));

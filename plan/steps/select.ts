@@ -11,7 +11,9 @@ import {
   type Splits,
   type Text,
 } from "../handles.ts";
+import { baseLanguage } from "../languages.ts";
 import { countSchema, nameSchema, parseOptions, seedSchema } from "../options.ts";
+import { joinedSides, tagsTellApart } from "../tags.ts";
 
 const heldOutSchema = z.custom<number | Corpus>(
   (value) => isHandle(value, "corpus") || (Number.isInteger(value) && (value as number) >= 0),
@@ -61,6 +63,12 @@ type Rows = Corpus | Text;
 const languagesOf = (rows: Rows) => (rows.type === "text" ? `${rows.source.language} text` : directionOf(rows));
 const sidesIn = (rows: Rows) => (rows.type === "text" ? [rows.source] : [rows.source, rows.target]);
 
+const differsOnlyInSourceVariety = (a: Rows, b: Rows) =>
+  a.type === "corpus" &&
+  b.type === "corpus" &&
+  a.target.language === b.target.language &&
+  baseLanguage(a.source.language) === baseLanguage(b.source.language);
+
 function checkSameDirection(where: string, first: Rows, other: Rows): void {
   if (languagesOf(first) === languagesOf(other)) return;
   throw new UserError(`${where}: ${first.name} is ${languagesOf(first)}, but ${other.name} is ${languagesOf(other)}.`);
@@ -78,7 +86,8 @@ export function split(corpus: Corpus, options: z.input<typeof splitSchema>): Spl
   const size = (part: number | Corpus) => (typeof part === "number" ? part : 0);
   const given = (part: number | Corpus) => {
     if (typeof part === "number") return [];
-    checkSameDirection(where, corpus, part);
+    const languages = Object.values(corpus.target.byTag ?? {});
+    if (!languages.includes(part.target?.language)) checkSameDirection(where, corpus, part);
     return [part.ref];
   };
   const inputs = { corpus: [ref], dev: given(dev), test: given(test) };
@@ -122,15 +131,23 @@ export function sample<Data extends Rows | Splits>(data: Data, options: z.input<
 }
 
 /** Joins corpora of the same languages, one after another. Each row remembers the name of the one that it came in. */
-export function concat<Data extends Rows>(corpora: readonly Data[], options?: z.input<typeof concatSchema>): Data {
+export function concat<Data extends Rows | Splits>(
+  corpora: readonly Data[],
+  options?: z.input<typeof concatSchema>,
+): Data {
+  if (Array.isArray(corpora) && corpora.length > 0 && corpora.every((data) => isHandle(data, "splits"))) {
+    return concatSplits(corpora as Splits[], options) as Data;
+  }
   const parts = [corpora].flat().map((corpus) => expectHandle("concat", corpus, "corpus", "text"));
   const [first] = parts;
   if (!first) throw new UserError("concat: the list of corpora is empty.");
   const { name = first.name } = parseOptions(labelOf("concat", first.name), concatSchema, options);
   const where = labelOf("concat", name);
   for (const other of parts) {
-    checkSameDirection(where, first, other);
+    const isMultilingual = first.type === "corpus" && other.type === "corpus" && tagsTellApart(first, other);
+    if (!isMultilingual && !differsOnlyInSourceVariety(first, other)) checkSameDirection(where, first, other);
     for (const [index, side] of sidesIn(first).entries()) {
+      if (baseLanguage(side.language) !== baseLanguage(sidesIn(other)[index]!.language)) continue;
       checkSameSteps(
         where,
         [first.name, other.name],
@@ -142,5 +159,17 @@ export function concat<Data extends Rows>(corpora: readonly Data[], options?: z.
   }
   const names = parts.map((part) => part.name);
   const output = addStep("concat", name, { names }, { corpora: parts.map(({ ref }) => ref) });
-  return { ...first, name, ref: output("corpus") } as Data;
+  const sides = first.type === "corpus" && joinedSides(parts as Corpus[]);
+  return { ...first, ...sides, name, ref: output("corpus") } as Data;
+}
+
+/** One split's training rows may repeat another's held-out ones, so those are dropped. */
+function concatSplits(splits: Splits[], options?: z.input<typeof concatSchema>): Splits {
+  const joined = (part: "train" | "dev" | "test") =>
+    concat(
+      splits.map((data) => data[part]),
+      options,
+    );
+  const [train, dev, test] = [joined("train"), joined("dev"), joined("test")];
+  return { type: "splits", name: train.name, train: exclude(train, splits), dev, test };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { addStep, labelOf, plannedStep } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import { expectHandle, type Segmenter, type Vocabulary } from "../handles.ts";
+import { baseLanguage } from "../languages.ts";
 import { countSchema, parseOptions, seedSchema } from "../options.ts";
 import { isKind } from "../plan.ts";
 import { inputsOf, type TextData, textsOf } from "./text-data.ts";
@@ -26,8 +27,6 @@ export const subwordsSchema = z.strictObject({
 
 export type SubwordsOptions = z.output<typeof subwordsSchema>;
 
-const baseOf = (language: string) => language.split(/[-_]/)[0];
-
 /** Learns a byte-pair encoding, or a list of whole words. Of a split it sees only the training part. */
 export function subwords(
   data: TextData,
@@ -47,7 +46,9 @@ export function subwords(
   }
 
   const textsOn = (side: "source" | "target") =>
-    texts.filter((text) => corpora.some((corpus) => baseOf(corpus[side].language) === baseOf(text.source.language)));
+    texts.filter((text) =>
+      corpora.some((corpus) => baseLanguage(corpus[side].language) === baseLanguage(text.source.language)),
+    );
   const [sourceTexts, targetTexts] = settings.shared ? [texts, []] : [textsOn("source"), textsOn("target")];
   const stray = texts.find((text) => ![...sourceTexts, ...targetTexts].includes(text));
   if (stray) {
@@ -74,7 +75,7 @@ export function targetOnly(vocabulary: Vocabulary, data: TextData): Vocabulary {
     );
   }
   const sides = [...corpora.map(({ target }) => target), ...texts.map(({ source }) => source)];
-  const languages = [...new Set(sides.map(({ language }) => baseOf(language)))];
+  const languages = [...new Set(sides.map(({ language }) => baseLanguage(language)))];
   if (languages.length > 1) {
     throw new UserError(
       `${label}: the targets and texts are in ${languages.join(" and ")}. Give it only those in the target language.`,

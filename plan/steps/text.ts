@@ -3,6 +3,7 @@ import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import { type Corpus, expectHandle, type Side, type Text } from "../handles.ts";
 import { parseOptions } from "../options.ts";
+import { checkIsUntagged } from "../tags.ts";
 
 type SideName = "source" | "target";
 
@@ -84,6 +85,7 @@ function parseSettings<Schema extends z.ZodObject>(
 ) {
   const label = labelOf(kind, expectHandle(kind, data, "corpus", "text").name);
   const settings = parseOptions(label, schema, options);
+  checkIsUntagged(label, data);
   const [option] = Object.entries(settings).find(([, value]) => value === "target") ?? [];
   if (data.type === "text" && option) {
     throw new UserError(

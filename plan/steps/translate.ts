@@ -2,7 +2,9 @@ import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import { type Corpus, expectHandle, type Model, type OtherSystem, type System, type Translations } from "../handles.ts";
+import { baseLanguage } from "../languages.ts";
 import { countSchema, parseOptions, seedSchema } from "../options.ts";
+import { checkIsKnown, defaultTagOf } from "../tags.ts";
 
 export const searchSchema = z.strictObject({
   beam: countSchema.max(100).default(5).describe("Hypotheses kept for each sentence; 1 is greedy search"),
@@ -11,6 +13,7 @@ export const searchSchema = z.strictObject({
 
 export const translateSchema = z.strictObject({
   ...searchSchema.shape,
+  tag: z.string().optional().describe("The tag to translate under, for a model that was trained with tags"),
   nBest: countSchema.max(100).optional().describe("Give up to this many translations of each sentence, or samples"),
   splitOver: z.int().nonnegative().optional().describe("A text of more pieces is translated sentence by sentence"),
   maxLength: countSchema.optional().describe("The most pieces in a sentence's translation"),
@@ -26,17 +29,43 @@ export const translateSchema = z.strictObject({
 
 export type TranslateOptions = z.output<typeof translateSchema>;
 
-export function translatorOf(name: string, models: Model[]): OtherSystem {
+export interface ScoreOptions {
+  tag?: string;
+}
+
+const distinct = <Item>(items: Item[]) => [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+
+export function translatorOf(name: string, models: Model[], tag?: string): OtherSystem {
+  const { sides, planned } = models[0]!;
+  const inputsFor = (corpus: Corpus) => ({ model: models.map(({ ref }) => ref), corpus: [corpus.ref] });
+  function tagFor(corpus: Corpus, chosen = tag): string | undefined {
+    if (chosen !== undefined && planned) checkIsKnown(labelOf("translate", name), chosen, planned.tags);
+    if (chosen !== undefined || !sides || defaultTagOf(sides.source) !== undefined || corpus.source.tags) return chosen;
+    throw new UserError(
+      `${name} was trained under several tags (${sides.source.tags!.join(", ")}). Choose one with tag().`,
+    );
+  }
+  const languageUnder = new Map(Object.entries(sides?.target.byTag ?? {}));
+  // Without a tag of its own it follows those of the rows, into any of its languages.
+  const followsRows = tag === undefined && new Set([...languageUnder.values()].map(baseLanguage)).size > 1;
   return {
     type: "system",
     name,
-    seen: [...new Map(models.flatMap(({ seen }) => seen).map((ref) => [JSON.stringify(ref), ref])).values()],
-    targetLanguage: models[0]!.target?.language,
-    targetPipeline: models.flatMap(({ target }) => target?.pipeline ?? []),
+    seen: distinct(models.flatMap(({ seen }) => seen)),
+    heldOut: distinct(models.flatMap(({ heldOut }) => heldOut ?? [])),
+    sourceLanguage: sides?.source.language,
+    targetLanguage:
+      followsRows && defaultTagOf(sides!.source) === undefined
+        ? undefined
+        : (languageUnder.get(tag!) ?? sides?.target.language),
+    targetPipeline: distinct(models.map((model) => model.sides?.target.pipeline ?? [])).flat(),
     translate: (corpus, options) =>
-      addStep("translate", name, options, { model: models.map(({ ref }) => ref), corpus: [corpus.ref] })(
-        "translations",
-      ),
+      addStep("translate", name, { ...options, tag: tagFor(corpus, options.tag) }, inputsFor(corpus))("translations"),
+    score: models.some(({ ref }) => ref.output === "export")
+      ? undefined
+      : (corpus) => addStep("score", name, { tag: tagFor(corpus) }, inputsFor(corpus))("likelihoods"),
+    underTag: (chosen) => translatorOf(name, models, chosen),
+    knownTags: planned?.tags,
   };
 }
 

@@ -1,4 +1,5 @@
 // Undoes a tokeniser such as Moses's. Corpora are often tokenised only in part, so ordinary text must pass unharmed.
+import { baseLanguage } from "../../plan/languages.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = {
   "&amp;": "&",
@@ -28,7 +29,7 @@ const ELIDING_LANGUAGES = ["fr", "it", "ca"];
 const QUOTATIONS = [/(?<![^ ([])(")([^"]*)(")(?![\p{L}\p{N}])/gu, /(„)([^“”„]*)([“”])/g, /(“)([^“”„]*)(”)/g];
 
 export function detokenizer(language: string): (text: string) => string {
-  const base = language.split(/[-_]/)[0]!.toLowerCase();
+  const base = baseLanguage(language);
   const closing = beforeClosing(CLOSING + (CLOSING_BY_LANGUAGE[base] ?? "?!:;%"));
   const elides = ELIDING_LANGUAGES.includes(base);
   return (tokens) => {

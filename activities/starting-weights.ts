@@ -1,0 +1,46 @@
+import { drawInitialWeights } from "../model/initial-weights.ts";
+import { loadDescription, loadWeights, type ModelDescription, shapeOfModel } from "../model/saved-model.ts";
+import { tablesOf } from "../model/transformer.ts";
+import { setEmbeddings, setOutputVectors } from "../model/vector-weights.ts";
+import { vectorsForPieces } from "../model/vectors/for-pieces.ts";
+import { FEWEST_DIMENSIONS } from "../model/vmf-loss.ts";
+import { architectureSchema } from "../plan/architecture.ts";
+import { UserError } from "../plan/errors.ts";
+import type { TrainOptions } from "../plan/steps/train.ts";
+import type { NamedTensors } from "../tensor/weights.ts";
+import { loadVocabulary } from "../text/subwords/vocabulary.ts";
+import type { StepContext } from "./step.ts";
+
+/** The model that a training makes, and how to fill its first weights. */
+export async function startingPoint({ input, inputs }: StepContext<"train">, options: TrainOptions) {
+  const [parent] = inputs("model");
+  const vocabulary = loadVocabulary(input("vocabulary"));
+  const vectorsIn = async (role: string, side: "source" | "target") =>
+    inputs(role).length > 0 ? vectorsForPieces(input(role), vocabulary[side]) : undefined;
+  const embeddings = {
+    source: await vectorsIn("sourceVectors", "source"),
+    target: await vectorsIn("targetVectors", "target"),
+  };
+  const outputVectors = await vectorsIn("outputVectors", "target");
+  const architecture = parent
+    ? loadDescription(parent).architecture
+    : { ...architectureSchema.strip().parse(options), outputDimensions: outputVectors?.dimensions };
+  if (outputVectors && !architecture.outputDimensions) {
+    throw new UserError('its parent predicts no vectors, so "outputVectors" have none to replace.');
+  }
+  if (outputVectors && outputVectors.dimensions < FEWEST_DIMENSIONS) {
+    throw new UserError(`"outputVectors" need at least ${FEWEST_DIMENSIONS} dimensions.`);
+  }
+  const description: ModelDescription = { architecture, sides: options.sides, vocabulary };
+  const tables = tablesOf(shapeOfModel(description));
+
+  function fill(weights: NamedTensors): void {
+    if (parent) loadWeights(parent, weights);
+    else drawInitialWeights(weights, options.seed);
+    for (const side of ["source", "target"] as const) {
+      if (embeddings[side]) setEmbeddings(weights.get(tables[side]), embeddings[side]);
+    }
+    if (architecture.outputDimensions) setOutputVectors(weights.get(tables.output), outputVectors);
+  }
+  return { description, fill };
+}

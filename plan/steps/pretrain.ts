@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { addStep, labelOf } from "../builder.ts";
+import { UserError } from "../errors.ts";
+import { type Dictionary, expectHandle, isHandle, type Model, type Text } from "../handles.ts";
+import { baseLanguage } from "../languages.ts";
+import { noiseSchema } from "../noise.ts";
+import { countSchema, parseName, parseOptions } from "../options.ts";
+import { originOf } from "../origin.ts";
+import { exclude, sample } from "./select.ts";
+import type { TextStage } from "./text.ts";
+import { learningOf, trainSchema } from "./train.ts";
+
+export const pretrainSchema = trainSchema.omit({ mix: true, rehearse: true, subwordDropout: true }).extend({
+  dictionary: z
+    .custom<Dictionary>((value) => isHandle(value, "dictionary"), "give a dictionary")
+    .optional()
+    .describe("Its entries are injected, in either direction"),
+  noise: noiseSchema.optional().describe('"bart", "dictionary", "mixed" or the rates; by default all that can be used'),
+  dev: countSchema.default(200).describe("Sentences of each text that are set aside to validate on"),
+});
+
+export interface AnnotateOptions {
+  maxLength: number;
+  /** The side of the dictionary that this text's language is on, and the stages that each side goes through. */
+  inject?: { found: "source" | "target"; own: TextStage[]; other: TextStage[] };
+}
+
+/** Trains a model to restore monolingual text from a noisy copy. The result is a parent for `train`. */
+export function pretrain(
+  name: string,
+  data: Text | readonly Text[],
+  options: z.input<typeof pretrainSchema> = {},
+): Model {
+  const where = labelOf("pretrain", parseName("pretrain", name));
+  const texts = [data].flat().map((text) => expectHandle(where, text, "text"));
+  if (texts.length === 0) throw new UserError(`${where}: the list of texts is empty.`);
+  const settings = parseOptions(where, pretrainSchema, options);
+  const { dictionary, maxLength, noise = noiseSchema.parse(dictionary ? "mixed" : "bart") } = settings;
+  if (noise.inject > 0 !== (dictionary !== undefined)) {
+    throw new UserError(
+      `${where}: ${dictionary ? 'this noise does not use the "dictionary"' : 'this noise needs a "dictionary"'}.`,
+    );
+  }
+  const injections = texts.map((text) => dictionary && injectionInto(text, dictionary, texts));
+  if (dictionary && injections.every((inject) => !inject)) {
+    throw new UserError(
+      `${where}: the dictionary is ${dictionary.source}-${dictionary.target}, and no text is in either.`,
+    );
+  }
+
+  const parts = texts.map((text) => {
+    const dev = sample({ ...text, name: `${text.name}-dev` }, { size: settings.dev });
+    return { dev, train: exclude(text, [dev]) };
+  });
+  const origin = originOf({ where, name, settings, given: options, data: parts.map(({ train }) => train) });
+  const annotated = (part: "train" | "dev") =>
+    parts.map(({ [part]: text }, index) => {
+      const inject = injections[index];
+      const inputs = {
+        corpus: [text.ref],
+        vocabulary: origin.inputs.vocabulary,
+        dictionary: inject ? [dictionary!.ref] : [],
+      };
+      return addStep("annotate", text.name, { maxLength, inject }, inputs)("tokens");
+    });
+  const sides = { source: texts[0]!.source, target: texts[0]!.source };
+  const output = addStep(
+    "train",
+    name,
+    { ...origin.shape, ...learningOf(where, options), sides, weights: texts.map(() => 1), noise },
+    { tokens: annotated("train"), dev: annotated("dev"), ...origin.inputs },
+  );
+  return {
+    type: "model",
+    name,
+    ref: output("model"),
+    optimizer: output("optimizer"),
+    seen: [...origin.seen, ...parts.map(({ train }) => train.ref)],
+    heldOut: settings.from?.heldOut,
+    sides,
+    planned: origin.planned,
+  };
+}
+
+function injectionInto(text: Text, dictionary: Dictionary, texts: Text[]): AnnotateOptions["inject"] {
+  const isIn = ({ source }: Text, language: string) => baseLanguage(source.language) === baseLanguage(language);
+  const sides = ["source", "target"] as const;
+  const found =
+    sides.find((side) => dictionary[side] === text.source.language) ??
+    sides.find((side) => isIn(text, dictionary[side]));
+  if (!found) return undefined;
+  const other = texts.find((another) => isIn(another, dictionary[found === "source" ? "target" : "source"]));
+  return { found, own: text.source.pipeline, other: other?.source.pipeline ?? [] };
+}

@@ -1,0 +1,45 @@
+// What a corpus or a model knows of the tags before its sources.
+import { UserError } from "./errors.ts";
+import { type Side, type Sides, sidesOf } from "./handles.ts";
+import { suggest } from "./options.ts";
+
+/** What stands before new text: nothing for a side without tags, and undefined if a choice is needed. */
+export const defaultTagOf = ({ tags, defaultTag }: Side) => (tags ? defaultTag : "");
+
+/** The sides of `main`, knowing the others' tags too. */
+export function withTagsOf(main: Sides, others: readonly Sides[], defaultTag = defaultTagOf(main.source)): Sides {
+  const all = [main, ...others];
+  const tags = [...new Set(all.flatMap(({ source }) => source.tags ?? []))];
+  if (tags.length === 0) return sidesOf(main);
+  const byTag = Object.assign({}, ...all.toReversed().map(({ target }) => target.byTag));
+  return { source: { ...main.source, tags, defaultTag }, target: { ...main.target, byTag } };
+}
+
+/** The sides of corpora that are joined into one. Untagged rows make no tag the default. */
+export function joinedSides([first, ...others]: readonly Sides[]): Sides {
+  const defaults = [first!, ...others].map(({ source }) => defaultTagOf(source));
+  const joined = withTagsOf(first!, others, defaults.includes("") ? "" : defaults[0]);
+  if (!defaults.includes("") && new Set(defaults).size > 1) delete joined.source.defaultTag;
+  return joined;
+}
+
+/** Whether a model could tell by the tags which of two corpora's languages is asked for. */
+export function tagsTellApart(a: Sides, b: Sides): boolean {
+  const theirs = new Map(Object.entries(b.target.byTag ?? {}));
+  const agree = Object.entries(a.target.byTag ?? {}).every(
+    ([tag, language]) => (theirs.get(tag) ?? language) === language,
+  );
+  return agree && [a, b].some(({ source }) => defaultTagOf(source) !== "");
+}
+
+/** `tag` may be several tags with spaces between them, or empty. */
+export function checkIsKnown(where: string, tag: string, known: readonly string[]): void {
+  const unknown = tag.split(" ").find((word) => word !== "" && !known.includes(word));
+  if (unknown !== undefined)
+    throw new UserError(`${where}: the model has no tag "${unknown}". ${suggest(unknown, known)}`);
+}
+
+export function checkIsUntagged(where: string, { name, source }: { name: string; source: Side }): void {
+  if (source.tags)
+    throw new UserError(`${where}: ${name} is tagged, and this step would take the tag for text. Tag it afterwards.`);
+}
