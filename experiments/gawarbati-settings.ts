@@ -1,16 +1,15 @@
 // The study's two configurations and Kunar's own recipe, at each scale.
 import { presets, type TrainSettings } from "kunar";
-
-type Settings = TrainSettings & { maxSteps: number };
+import type { Limited } from "./choose.ts";
 
 export interface Configuration {
   /** The size of the vocabulary that parent and child share. */
   pieces: number;
-  parent: Settings;
-  child: Settings;
+  parent: Limited;
+  child: Limited;
   /** The child without a parent has a vocabulary of this size for each side. */
   piecesAlone: number;
-  alone: Settings;
+  alone: Limited;
 }
 
 interface Scale {
@@ -69,7 +68,7 @@ const small: Scale = {
 };
 
 const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 100 };
-const briefly = (settings: Settings): Configuration => ({
+const briefly = (settings: Limited): Configuration => ({
   pieces: 1000,
   piecesAlone: 600,
   parent: settings,

@@ -1,6 +1,7 @@
 // Gillholm's study of Gawarbati: does a Hindi parent help a model that has 2,944 pairs to learn from?
-import type { Model, Splits, System, TrainSettings } from "kunar";
+import type { Model, Splits, System } from "kunar";
 import { compare, experiment, languageModel, subwords, train, wordForWord } from "kunar";
+import { choose, type Limited, withEffort } from "./choose.ts";
 import { childData, parentData } from "./gawarbati-data.ts";
 import { scales } from "./gawarbati-settings.ts";
 
@@ -27,8 +28,7 @@ export default experiment("gawarbati", parameters, (choices) => {
   }
   const { child, hindi } = corpora("standard");
 
-  const fit = (name: string, data: Splits, options: TrainSettings & { maxSteps: number }) =>
-    train(name, data, { ...options, maxSteps: Math.ceil(options.maxSteps * choices.effort) });
+  const fit = (name: string, data: Splits, options: Limited) => train(name, data, withEffort(options, choices.effort));
 
   function alone(name: ConfigurationName) {
     const vocabulary = subwords(child, { size: settings[name].piecesAlone, shared: false });
@@ -62,13 +62,14 @@ export default experiment("gawarbati", parameters, (choices) => {
     kunar,
   };
 
-  const all = Object.keys(rows);
   // On two cores, a third parent would take the small scale far past its 45 minutes.
-  const auto = choices.scale === "small" ? all.filter((name) => !name.endsWith("optimized")) : all;
-  const systems = ({ all, auto }[choices.systems] ?? choices.systems.split(",")).map((name) => {
-    if (!all.includes(name)) throw new Error(`there is no system "${name}". Choose from: ${all.join(", ")}.`);
-    return [name, rows[name]!()];
-  });
+  const auto =
+    choices.scale === "small"
+      ? Object.keys(rows)
+          .filter((name) => !name.endsWith("optimized"))
+          .join()
+      : "all";
+  const systems = choose(rows, choices.systems === "auto" ? auto : choices.systems);
 
   const sharesEnglish = language === "ur" && choices.massive && choices.scale !== "paper";
   const notes = [
@@ -77,7 +78,7 @@ export default experiment("gawarbati", parameters, (choices) => {
       "The parent shares most of MASSIVE's English training lines with the child, which flatters transfer.",
   ];
   const note = notes.filter(Boolean).join(" ") || undefined;
-  const results = [compare(Object.fromEntries(systems), child.test, { lowercase: true, note })];
+  const results = [compare(systems, child.test, { lowercase: true, note })];
   if (Object.keys(parents).length > 0) results.push(compare(parents, hindi.test, { name: "parents", lowercase: true }));
   return results;
 });

@@ -1,0 +1,88 @@
+// The settings of the Swiss German study at each scale.
+import { presets } from "kunar";
+import type { Limited } from "./choose.ts";
+
+interface Scale {
+  pieces: number;
+  /** For models of both varieties. */
+  both: Limited;
+  /** For the model of German alone, and the one from German to French. */
+  single: Limited;
+  fineTuning: Limited;
+  /** The size of its vocabulary, its vectors, and what its two trainings change. */
+  langvar: { pieces: number; dimensions: number; epochs: number; base: Partial<Limited>; fineTuning: Partial<Limited> };
+}
+
+/** Section 4.1. Sockeye's defaults stand for what the thesis leaves unsaid. */
+const thesis = {
+  ...presets.base,
+  batchTokens: 1024,
+  accumulate: 1,
+  schedule: "constant",
+  learningRate: 0.0001,
+  warmup: 0,
+  betas: [0.9, 0.999],
+  validateEvery: 2000,
+  patience: 10,
+  stopOn: "bleu",
+  maxSteps: 2_000_000,
+} as const;
+
+/** The langvar recipe of Kumar et al., with Adam and a warm-up where they use RAdam. */
+const kumar = {
+  batchTokens: 4000,
+  accumulate: 2,
+  schedule: "inverse-sqrt",
+  learningRate: 0.0007,
+  warmup: 4000,
+  betas: [0.9, 0.9995],
+  weightDecay: 1e-5,
+  maxLength: 175,
+} as const;
+
+const paper: Scale = {
+  pieces: 16_000,
+  both: thesis,
+  single: thesis,
+  fineTuning: { ...thesis, heads: undefined, feedForward: undefined },
+  langvar: {
+    pieces: 24_000,
+    dimensions: 300,
+    epochs: 5,
+    base: { ...kumar, heads: 4, feedForward: 1024, clipNorm: 5 },
+    fineTuning: { ...kumar, learningRate: 0.001, weightDecay: 1e-4 },
+  },
+};
+
+const compact = {
+  ...presets.small,
+  layers: 2,
+  feedForward: 512,
+  batchTokens: 1024,
+  learningRate: 0.003,
+  warmup: 300,
+  averageOver: 100,
+  maxLength: 80,
+  validateEvery: 2000,
+  stopOn: "bleu",
+} as const;
+
+const small: Scale = {
+  pieces: 4000,
+  both: { ...compact, maxSteps: 8000 },
+  single: { ...compact, maxSteps: 4000 },
+  fineTuning: { ...compact, learningRate: 0.001, warmup: 100, maxSteps: 2000 },
+  langvar: { pieces: 4000, dimensions: 128, epochs: 5, base: {}, fineTuning: {} },
+};
+
+const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 60, stopOn: "bleu" } as const;
+
+const smoke: Scale = {
+  pieces: 800,
+  both: brief,
+  single: brief,
+  fineTuning: { ...brief, maxSteps: 20 },
+  langvar: { pieces: 800, dimensions: 32, epochs: 1, base: {}, fineTuning: {} },
+};
+
+export const scales = { small, smoke, paper };
