@@ -1,4 +1,4 @@
-// Seconds from Multi30k's raw files to a test score of 35 BLEU, with one recipe on both sides.
+// Seconds from Multi30k's raw files to a test score of 35 BLEU, with one model size on both sides and a recipe for each.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
@@ -13,9 +13,9 @@ import { readGzipLines, readLines, writeLines } from "../sample-text.ts";
 
 const GOAL = 35;
 /** Each side is scored at these updates, until it reaches the goal. Only its last scoring is on its clock. */
-const LOOKS = { first: 1500, every: 100, last: 4000 };
+const LOOKS = { first: 1500, every: 100, last: 5000 };
 
-// Chosen on the dev set.
+// All of these were chosen on the dev set.
 const model = {
   layers: 2,
   width: 256,
@@ -26,6 +26,12 @@ const model = {
   batchTokens: 1024,
 };
 const learning = { learningRate: 0.003, warmup: 300, averageOver: 100 };
+/** Its embeddings start so small that sinusoids drown them, and it drops them out twice. */
+const peerChanges = {
+  learningRate: 0.002,
+  dropout: 0,
+  options: { position_encoding: false, max_relative_positions: -1 },
+};
 
 const experiment = `
   import { compare, experiment, presets, read, split, subwords, train } from "kunar";
@@ -80,16 +86,21 @@ async function peer({ folder, data, report }: Required<BenchmarkContext>, python
     return { bleu: JSON.parse(stdout)[0].bleu as number, seconds };
   }
 
-  const args = configureOpenNmt(folder, model, {
-    learning_rate: learning.learningRate * Math.sqrt(model.width * learning.warmup),
-    warmup_steps: learning.warmup,
-    adam_beta2: 0.98,
-    average_decay: 1 / learning.averageOver,
-    train_steps: LOOKS.last + 1,
-    save_checkpoint_steps: LOOKS.every,
-    keep_checkpoint: 2,
-    report_every: 1,
-  });
+  const args = configureOpenNmt(
+    folder,
+    { ...model, dropout: peerChanges.dropout },
+    {
+      ...peerChanges.options,
+      learning_rate: peerChanges.learningRate * Math.sqrt(model.width * learning.warmup),
+      warmup_steps: learning.warmup,
+      adam_beta2: 0.98,
+      average_decay: 1 / learning.averageOver,
+      train_steps: LOOKS.last + 1,
+      save_checkpoint_steps: LOOKS.every,
+      keep_checkpoint: 2,
+      report_every: 1,
+    },
+  );
   let started = performance.now();
   const env = { ...process.env, ...variables };
   const training = spawn(python, args, { cwd: folder, env, stdio: ["ignore", "ignore", "pipe"] });
