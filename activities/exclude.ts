@@ -1,5 +1,6 @@
 import { listParts, mapRows } from "../datasets/corpus.ts";
 import { dividePart, linkOutput, summarizeKept } from "../datasets/divide.ts";
+import { withTheirSentences } from "../datasets/documents/held-out-sentences.ts";
 import { readTexts, textColumns } from "../datasets/fold.ts";
 import { HeldOut } from "../datasets/held-out.ts";
 import { rememberLast } from "./remember.ts";
@@ -14,7 +15,11 @@ export const excludeStep: Step<"exclude"> = {
   async runShard(context, shard, folder) {
     const part = listParts(context.input("corpus"))[shard]!;
     const others = context.inputs("heldOut");
-    const heldOut = await rememberHeldOut(others.join(), async () => new HeldOut(await readTexts(others)));
+    const { bySentence } = context.options;
+    const heldOut = await rememberHeldOut([bySentence, ...others].join(), async () => {
+      const rows = await readTexts(others);
+      return new HeldOut(bySentence ? withTheirSentences(rows) : rows);
+    });
     const verdicts = await mapRows(part, textColumns, (row) => (heldOut.isRepeatedBy(row) ? dropped : "corpus"));
     await dividePart(part, verdicts, folder);
   },

@@ -1,6 +1,6 @@
 // Steps that choose rows without changing them.
 import { z } from "zod";
-import { addStep, labelOf } from "../builder.ts";
+import { addStep, labelOf, plannedStep } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import {
   type Corpus,
@@ -52,7 +52,10 @@ export interface SplitOptions {
   keep?: string;
 }
 export type SampleOptions = z.output<typeof sampleSchema>;
-export type ExcludeOptions = Record<never, never>;
+export interface ExcludeOptions {
+  /** Each sentence of a held-out row counts as held out, however short. */
+  bySentence?: true;
+}
 export interface ConcatOptions {
   /** One for each input, which its rows take if they have none. */
   names: string[];
@@ -112,6 +115,11 @@ function onTrainingPart<Data extends Rows | Splits>(
   return (data.type === "splits" ? { ...data, train: selected } : selected) as Data;
 }
 
+function hasAlignedRows({ step }: Corpus["ref"]): boolean {
+  const { kind, inputs } = plannedStep(step);
+  return kind === "align" || (inputs.corpus ?? inputs.corpora ?? []).some(hasAlignedRows);
+}
+
 /** Drops rows that repeat a sentence of the others: of a split's dev and test parts, or of a whole corpus. */
 export function exclude<Data extends Rows | Splits>(data: Data, others: readonly (Rows | Splits)[]): Data {
   return onTrainingPart("exclude", data, ({ name, ref }, where) => {
@@ -119,7 +127,9 @@ export function exclude<Data extends Rows | Splits>(data: Data, others: readonly
       .flat()
       .map((other) => expectHandle(where, other, "corpus", "text", "splits"))
       .flatMap((other) => (other.type === "splits" ? [other.dev.ref, other.test.ref] : [other.ref]));
-    return addStep("exclude", name, {}, { corpus: [ref], heldOut })("corpus");
+    return addStep("exclude", name, hasAlignedRows(ref) ? { bySentence: true } : {}, { corpus: [ref], heldOut })(
+      "corpus",
+    );
   });
 }
 

@@ -11,7 +11,7 @@ import { excludeStep } from "../../activities/exclude.ts";
 import { droppedColumns, rawRow } from "../../datasets/corpus.ts";
 import { readDocuments } from "../../datasets/documents/document-pairs.ts";
 import { documentNames, findDocumentFiles } from "../../datasets/documents/find-documents.ts";
-import { align, documents, experiment, pairs, split } from "../../index.ts";
+import { align, concat, documents, exclude, experiment, pairs, split } from "../../index.ts";
 import { store } from "../support/files.ts";
 import { madeUpPairs } from "../support/made-up-pairs.ts";
 import { allRows, makeCorpus, runStep, temporaryFolder } from "../support/step.ts";
@@ -146,14 +146,23 @@ test("a corpus, in either direction, settles what lengths cannot", async () => {
   expect(alone.summary.reasons["low-confidence"]).toBeGreaterThan(0);
 });
 
-test("exclude catches sentences that were cut from held-out rows", async () => {
-  const rows = madeUpPairs(80)
-    .filter(([source]) => source.length > 50)
-    .slice(0, 40);
-  const { output } = await aligned({ "a.tet": sideOf(rows, 0).join(" "), "a.en": sideOf(rows, 1).join(" ") });
-  const heldOut = await makeCorpus([[0, 1].map((side) => sideOf(rows.slice(3, 6), side).join(" "))]);
-  const { summary } = await runStep(excludeStep, { options: {}, inputs: { corpus: output("corpus"), heldOut } });
-  expect(summary).toMatchObject({ rows: 37, dropped: 3 });
+test("exclude catches sentences cut from held-out rows, however short, where rows were aligned", async () => {
+  const heldOut = await makeCorpus([["Hadeer ona. Mai ita baa. Too ona!", "Get up. Let us go. It is time!"]]);
+  const corpus = await makeCorpus([
+    ["Hadeer ona.", "Get up."],
+    ["Mai ita baa. Too ona!", "Let us go. It is time!"],
+    ["Ona.", "Up."],
+  ]);
+  const { steps } = experiment("e", () => {
+    const plain = pairs([["a", "b"]], languages);
+    exclude(plain, [plain]);
+    exclude(concat([plain, align(documents("docs", languages))]), [plain]);
+  }).plan();
+  const dropped = [];
+  for (const { options } of steps.filter(({ kind }) => kind === "exclude")) {
+    dropped.push((await runStep(excludeStep, { options, inputs: { corpus, heldOut } })).summary.dropped);
+  }
+  expect(dropped).toEqual([0, 2]);
 });
 
 test("rows become running text by their document, or else by stretch", async () => {
