@@ -69,9 +69,9 @@ const compact = {
 
 const small: Scale = {
   pieces: 4000,
-  both: { ...compact, maxSteps: 8000 },
-  single: { ...compact, maxSteps: 4000 },
-  fineTuning: { ...compact, learningRate: 0.001, warmup: 100, maxSteps: 2000 },
+  both: { ...compact, maxSteps: 6000 },
+  single: { ...compact, maxSteps: 3000 },
+  fineTuning: { ...compact, learningRate: 0.001, warmup: 100, maxSteps: 1000 },
   langvar: { pieces: 4000, dimensions: 128, epochs: 5, base: {}, fineTuning: {} },
 };
 
