@@ -34,8 +34,9 @@ export const dictionaryStep: Step<"dictionary"> = {
     }
 
     const summary = await saveDictionary(output, list, { remedy: "Each entry needs a term in both languages." });
-    const doubtful = list.entries.filter(({ source, target }) => mayHoldSenses.test(source + target)).length;
-    if (doubtful > 0 && !options.separators.some((separator) => mayHoldSenses.test(separator))) {
+    const { entries } = list;
+    const doubtful = entries.filter(({ source, target }) => mayHoldSenses.test(source + target)).length;
+    if (doubtful > entries.length / 100 && !options.separators.some((separator) => mayHoldSenses.test(separator))) {
       notes.push(`a comma or slash is in ${countEntries(doubtful)}: if it divides senses, add it to "separators"`);
     }
     return { ...summary, text: [summary.text, ...notes].join("; ") };

@@ -52,6 +52,7 @@ export const pivotStep: Step<"pivot"> = {
           list.add({ ...entry, target, wordClass: entry.wordClass ?? wordClass });
       }
     }
-    return saveDictionary(output, list, { offered, remedy: "Check that both spell the language between them alike." });
+    const remedy = through ? "The two must spell the language between them alike." : "The system wrote nothing.";
+    return saveDictionary(output, list, { offered, remedy });
   },
 };

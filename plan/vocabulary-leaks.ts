@@ -2,7 +2,7 @@ import { checkDictionariesAreUnseen } from "./dictionary-leaks.ts";
 import { UserError } from "./errors.ts";
 import { isKind, type OutputRef, type PlanStep } from "./plan.ts";
 
-/** Refuses a vocabulary or a dictionary that is learnt from text out of which a test set is drawn only afterwards. */
+/** Refuses a vocabulary, segmenter or dictionary that is learnt from text out of which a test set is drawn later. */
 export function checkVocabulariesAreUnseen(steps: readonly PlanStep[]): void {
   checkDictionariesAreUnseen(steps);
   const byName = new Map(steps.map((step) => [step.name, step]));
@@ -16,7 +16,7 @@ export function checkVocabulariesAreUnseen(steps: readonly PlanStep[]): void {
     });
 
   const draws = steps.filter((step) => isKind(step, "split") && (step.options.test > 0 || step.options.keep));
-  for (const { label, inputs } of steps.filter(({ kind }) => kind === "subwords")) {
+  for (const { label, inputs } of steps.filter(({ kind }) => kind === "subwords" || kind === "segmenter")) {
     const learntFrom = wholeSourcesOf(inputs.corpora);
     const split = draws.find((draw) =>
       wholeSourcesOf(draw.inputs.corpus).some((source) => learntFrom.includes(source)),

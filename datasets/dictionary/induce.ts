@@ -7,27 +7,30 @@ import { EntryList } from "./entry-list.ts";
 
 const hasLetter = /\p{L}/u;
 
-function faultOf(entry: LearntEntry, { threshold, minCount, mutual }: InduceOptions): string | undefined {
-  const { source, target, links, probability, targetCount } = entry;
-  if (probability <= threshold) return "improbable";
-  if (links < minCount) return "rare";
-  if (mutual && links / targetCount <= threshold) return "not-mutual";
+function faultOf({ source, target, links, probability }: LearntEntry, options: InduceOptions): string | undefined {
+  if (probability <= options.threshold) return "improbable";
+  if (links < options.minCount) return "rare";
   return hasLetter.test(source) && hasLetter.test(target) ? undefined : "number";
 }
 
-/** Chooses a dictionary's entries among the pairs of words that were ever aligned. */
+/** Chooses among the pairs of words that were ever aligned. The most often aligned come first. */
 export function chooseEntries(lexicon: readonly LearntEntry[], options: InduceOptions): EntryList {
+  const { choose, seed } = options;
+  const good = lexicon.filter((entry) => !faultOf(entry, options)).sort((a, b) => b.probability - a.probability);
+  const chosen = new Set(
+    [...groupBy(good, ({ source }) => source).values()].flatMap((rivals, word) =>
+      choose === "all" ? rivals : rivals[choose === "random" ? seededRandom(seed, word)(rivals.length) : 0]!,
+    ),
+  );
   const list = new EntryList();
-  const rowOf = ({ spelling, target, links, probability }: LearntEntry) =>
-    rawRow(spelling, target, `links: ${links}, probability: ${probability.toFixed(2)}`);
-  [...groupBy(lexicon, ({ source }) => source).values()].forEach((candidates, word) => {
-    const good = candidates.filter((entry) => !faultOf(entry, options)).sort((a, b) => b.probability - a.probability);
-    const place = options.choose === "random" && good.length > 1 ? seededRandom(options.seed, word)(good.length) : 0;
-    const chosen = options.choose === "all" ? good : good.slice(place, place + 1);
-    for (const entry of chosen) list.add(rowOf(entry));
-    for (const entry of candidates) {
-      if (!chosen.includes(entry)) list.drop(rowOf(entry), faultOf(entry, options) ?? "not-chosen");
-    }
-  });
+  for (const entry of lexicon.toSorted((a, b) => b.links - a.links)) {
+    const row = rawRow(
+      entry.spelling,
+      entry.target,
+      `links: ${entry.links}, probability: ${entry.probability.toFixed(2)}`,
+    );
+    if (chosen.has(entry)) list.add(row);
+    else list.drop(row, faultOf(entry, options) ?? "not-chosen");
+  }
   return list;
 }

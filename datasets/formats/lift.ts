@@ -18,10 +18,13 @@ interface Sense {
   wordClass?: string;
 }
 
+/** A line break here only wraps the XML. */
+const plainText = (form: XmlElement) => textOf(childrenNamed(form, "text")[0]).replace(/\s+/g, " ").trim();
+
 /** A recording's file name is stored as one more writing system. */
 const toForms = (elements: XmlElement[]): Form[] =>
   elements
-    .map((form) => ({ language: form.attributes.lang ?? "", text: textOf(childrenNamed(form, "text")[0]).trim() }))
+    .map((form) => ({ language: form.attributes.lang ?? "", text: plainText(form) }))
     .filter(({ language, text }) => hasText(text) && !/-x-audio$/i.test(language));
 
 const formsIn = (parent: XmlElement, name: string) =>

@@ -13,7 +13,7 @@ const writtenSchema = sourceSchema.extend({
   separators: z
     .array(z.string().min(1))
     .max(20)
-    .default([";", "；", "؛"])
+    .default([";", "；", "؛", "\n"])
     .describe("What stands between the senses in one cell; an empty list keeps every cell whole"),
 });
 

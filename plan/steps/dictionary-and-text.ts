@@ -27,8 +27,7 @@ export const coverageSchema = z.strictObject({
 export const induceSchema = coverageSchema.extend({
   name: nameSchema.optional().describe('What the dictionary is called; by default the corpus\'s name and "-induced"'),
   threshold: z.number().min(0).lt(1).default(0.3).describe("Keep translations whose probability is above this"),
-  minCount: countSchema.default(2).describe("Keep translations that were aligned at least this often"),
-  mutual: z.boolean().default(false).describe("The threshold must also hold from the translation back to the headword"),
+  minCount: countSchema.default(3).describe("Keep translations that were aligned at least this often"),
   choose: z
     .enum(["likeliest", "random", "all"])
     .default("likeliest")

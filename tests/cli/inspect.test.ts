@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { printable } from "../../cli/printable.ts";
@@ -15,6 +16,12 @@ test("it lists a file's tiers, and goes on past an unreadable file", async () =>
     stderr: expect.stringContaining("in/a.eaf, line 1"),
   });
   expect((await project.kunar("inspect", "out/b.eaf")).stderr).toContain("There is no file out/b.eaf");
+});
+
+test("it lists the languages of a LIFT file's headwords and glosses", async () => {
+  const [{ format, tracks }] = await Project.forThisTest({}).json("inspect", join(import.meta.dirname, "../fixtures/dictionaries/words.lift"));
+  expect(format).toBe("lift");
+  expect(tracks).toContainEqual({ name: "gloss pt", language: "pt", size: 1, samples: ["casa"] });
 });
 
 test("text from files cannot steer the terminal", async () => {

@@ -64,6 +64,10 @@ describe("reading", () => {
     ]);
   });
 
+  it("takes a cell's lines as senses", async () => {
+    expect((await fromFiles({ "a.csv": 'tet,en\numa,"house\r\nhome"\n' })).entries).toEqual(["uma|house", "uma|home"]);
+  });
+
   it("names a column that is missing", async () => {
     const reading = fromFiles({ "a.csv": "tet,en\numa,house\n" }, { wordClassColumn: "kind" });
     await expect(reading).rejects.toThrow('no column for "kind"');

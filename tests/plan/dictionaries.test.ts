@@ -12,6 +12,7 @@ import {
   pivot,
   read,
   sample,
+  segmenter,
   split,
   train,
 } from "kunar";
@@ -60,6 +61,10 @@ describe("planning dictionaries", () => {
 
 describe("an induced dictionary never sees dev or test", () => {
   const sizes = { dev: 10, test: 10 };
+  it("nor does the segmenter that finds its words", () => {
+    expect(() => planOf(() => induceDictionary(splits(), { segmenter: segmenter(corpus()) }))).toThrow("test rows");
+  });
+
   const modelWith = (entries, data) => train("model", { ...data, train: concat([data.train, asPairs(entries)]) });
 
   it.each(
