@@ -2,22 +2,43 @@
 
 const [SOURCE, TARGET, COUNT, NEXT_COUNT, FIELDS] = [0, 1, 2, 3, 4];
 
+function firstSlot(source: number, target: number): number {
+  const hash = Math.imul(Math.imul(source, 0x9e3779b1) ^ target, 0x85ebca6b);
+  return (hash ^ (hash >>> 15)) << 2;
+}
+
 export class PairTable {
   /** Word numbers plus one, so that 0 marks a free slot. */
   private keys = new Int32Array(1024 * FIELDS);
   private counts = new Float32Array(this.keys.buffer);
   private size = 0;
+  /** Means nothing, but keeps `prefetch` from being optimised away. */
+  lastRead = 0;
 
   /** The pair's slot, or else a free one, whose count is 0. It is valid until the next `reserve`. */
   find(source: number, target: number): number {
     const { keys } = this;
     const mask = keys.length - FIELDS;
-    const hash = Math.imul(Math.imul(source, 0x9e3779b1) ^ target, 0x85ebca6b);
-    let slot = ((hash ^ (hash >>> 15)) << 2) & mask;
+    let slot = firstSlot(source, target) & mask;
     while (keys[slot + SOURCE] !== 0 && (keys[slot + SOURCE] !== source + 1 || keys[slot + TARGET] !== target + 1)) {
       slot = (slot + FIELDS) & mask;
     }
     return slot;
+  }
+
+  /**
+   * Draws these pairs' slots into the processor's cache. Reads that nothing branches on overlap, while `find` would wait
+   * for each in turn.
+   */
+  prefetch(sources: Int32Array, targets: Int32Array): void {
+    const { keys } = this;
+    const mask = keys.length - FIELDS;
+    let read = 0;
+    for (let row = 0; row < sources.length; row++) {
+      const source = sources[row]!;
+      for (let column = 0; column < targets.length; column++) read ^= keys[firstSlot(source, targets[column]!) & mask]!;
+    }
+    this.lastRead = read;
   }
 
   /** Makes room for this many calls of `insert`. */

@@ -146,6 +146,7 @@ export class WordAligner {
     source.begin(sourceWords, this.tension);
     target.begin(targetWords, this.tension);
     if (isFirstPass) table.reserve(sourceWords.length * targetWords.length);
+    table.prefetch(sourceWords, targetWords);
     for (let row = 0, cell = 0; row < sourceWords.length; row++) {
       const word = sourceWords[row]!;
       const [rising, falling, perLink] = [source.rising[row]!, source.falling[row]!, source.perLink[row]!];
