@@ -19,7 +19,10 @@ test("it lists a file's tiers, and goes on past an unreadable file", async () =>
 });
 
 test("it lists the languages of a LIFT file's headwords and glosses", async () => {
-  const [{ format, tracks }] = await Project.forThisTest({}).json("inspect", join(import.meta.dirname, "../fixtures/dictionaries/words.lift"));
+  const [{ format, tracks }] = await Project.forThisTest({}).json(
+    "inspect",
+    join(import.meta.dirname, "../fixtures/dictionaries/words.lift"),
+  );
   expect(format).toBe("lift");
   expect(tracks).toContainEqual({ name: "gloss pt", language: "pt", size: 1, samples: ["casa"] });
 });

@@ -106,6 +106,16 @@ function workbook(sheets) {
   return zipSync(Object.fromEntries(parts.map(([name, xml]) => [name, strToU8(xml)])));
 }
 
+test("a workbook read as a dictionary keeps its word classes", async () => {
+  const rows = [
+    ["Headword", "POS", "Gloss"],
+    ["eau", "n.f.", "water"],
+  ];
+  expect(await readFiles({ "t.xlsx": workbook({ Words: rows }) }, { dictionary: {} })).toMatchObject([
+    { source: "eau", target: "water", wordClass: "n.f." },
+  ]);
+});
+
 test("every sheet of a workbook is read or named", async () => {
   const sheets = {
     About: [["By", "us"]],
