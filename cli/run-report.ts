@@ -9,7 +9,7 @@ import { readyWorker } from "../workers/worker-record.ts";
 import { table } from "./format.ts";
 import { excerpt, printable } from "./printable.ts";
 import { scoreRemarks, scoreTable } from "./score-table.ts";
-import { type TermResult, termBlocks } from "./term-table.ts";
+import { type TermCounts, termBlocks } from "./term-table.ts";
 
 export type RunReport = ReturnType<typeof reportOn>;
 
@@ -25,7 +25,7 @@ export function reportOn(store: Store, run: Run) {
     return [{ name, scores, notRun, pairs, notes, samples }];
   });
   const terms = steps.flatMap(({ name, kind, details }) =>
-    isTermKind(kind) && details ? [{ name, kind, ...details } as TermResult] : [],
+    isTermKind(kind) && details ? [{ name, kind, ...details } as TermCounts] : [],
   );
   const worker = readyWorker(store);
   return {

@@ -14,14 +14,14 @@ import {
 import { formatP } from "../report/format.ts";
 import { table } from "./format.ts";
 
-export type TermResult = Omit<TermSummary, "text"> & { name: string; kind: TermKind };
+export type TermCounts = Omit<TermSummary, "text"> & { name: string; kind: TermKind };
 
 function cell(count: number | undefined, { of }: Measure): string {
   if (count === undefined || of === 0) return "-";
   return of === undefined ? formatMean(count) : `${formatMean(count)} ${`(${formatShare(count, of)})`.padStart(6)}`;
 }
 
-function termTable({ measures, scores, notRun }: TermResult): string[] {
+function termTable({ measures, scores, notRun }: TermCounts): string[] {
   const totals = measures.map(({ of, inReferences }) => formatCount(of ?? inReferences!));
   const rows = [
     ["System", ...measures.map(({ title }) => title)],
@@ -38,7 +38,7 @@ function termTable({ measures, scores, notRun }: TermResult): string[] {
   );
 }
 
-function significanceRemarks({ measures, pairs }: TermResult): string[] {
+function significanceRemarks({ measures, pairs }: TermCounts): string[] {
   return [...groupBy(pairs, ({ measure }) => measure)].map(([name, tests]) => {
     const { title } = measures.find((measure) => measure.name === name)!;
     const doubtful = tests.filter(({ p }) => p >= significanceLevel);
@@ -48,7 +48,7 @@ function significanceRemarks({ measures, pairs }: TermResult): string[] {
   });
 }
 
-export const termBlocks = (result: TermResult): string[][] => [
+export const termBlocks = (result: TermCounts): string[][] => [
   [`${result.name} on ${result.testSet.name}: ${describeCases(result)}`, ...termTable(result)],
   [
     legends[result.kind],

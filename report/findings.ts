@@ -1,6 +1,7 @@
 // What a run found, in words.
 import { significanceLevel } from "../evaluation/summary.ts";
 import type { RunData } from "./data/gather.ts";
+import type { Lineage } from "./data/lineage.ts";
 import { pValues, type Result, ranked, type SystemResult } from "./data/results.ts";
 import { formatP, formatScore } from "./format.ts";
 import { type TransferMatch, transferMatches } from "./transfer-matches.ts";
@@ -48,10 +49,11 @@ const isSignificant = (result: Result, a: SystemResult, b: SystemResult) =>
   pValues(result, a, b).chrf < significanceLevel;
 
 /** What is wrong with the run as a whole. */
-export function runFindings({ run, status, steps, results }: RunData): Finding[] {
+export function runFindings({ run, status, steps, results, terms }: RunData): Finding[] {
   const about = (headline: Phrase, detail: Phrase): Finding => ({ kind: "run", headline, detail });
+  const hasScores = results.length + terms.length > 0;
   if (status === "completed") {
-    if (results.length > 0) return [];
+    if (hasScores) return [];
     const why = steps.some(({ kind }) => kind === "compare")
       ? say`Its comparison is gone from the store, or was made by an older Kunar. Run the experiment again.`
       : say`The experiment compares no systems.`;
@@ -66,7 +68,7 @@ export function runFindings({ run, status, steps, results }: RunData): Finding[]
     interrupted: "was interrupted",
   };
   const done = steps.filter((step) => step.status === "completed").length;
-  const scores = results.length > 0 ? "This report shows what was finished." : "There are no test scores yet.";
+  const scores = hasScores ? "This report shows what was finished." : "There are no test scores yet.";
   const next = status === "running" || status === "failed" ? "" : ` Go on with: kunar resume ${run}`;
   return [
     about(say`This run ${state[status]}, with ${done} of ${steps.length} steps done.`, say`${scores}${next}`),
@@ -131,11 +133,22 @@ function lowQuality({ systems }: Result): Finding[] {
   ];
 }
 
+const withoutAid = {
+  Transfer: "without a parent",
+  "Pre-training": "without it",
+  "Transfer by mixing": "on its own",
+  "Back-translation": "on its own",
+};
+
+function aidOf({ parent, pretrained, backTranslated }: Lineage): keyof typeof withoutAid {
+  if (parent !== undefined) return pretrained ? "Pre-training" : "Transfer";
+  return backTranslated ? "Back-translation" : "Transfer by mixing";
+}
+
 function transfer(result: Result): Finding[] {
   const matches = transferMatches(result);
-  return [true, false].flatMap((hasParent) => {
-    const [means, lacking] = hasParent ? ["Transfer", "without a parent"] : ["Transfer by mixing", "on its own"];
-    const own = matches.filter(({ child }) => (child.lineage!.parent !== undefined) === hasParent);
+  return Object.entries(withoutAid).flatMap(([means, lacking]) => {
+    const own = matches.filter(({ child }) => aidOf(child.lineage!) === means);
     const helped = own.filter(({ child, alone }) => child.chrf > alone.chrf && isSignificant(result, child, alone));
     const findings = own
       .filter((match) => !helped.includes(match))

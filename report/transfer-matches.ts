@@ -13,7 +13,8 @@ export interface TransferMatch {
 /** A match may lack what the child has, but never have more. */
 function canMatch(child: Lineage, other: Lineage): boolean {
   const mixFits = other.mix === undefined || (child.parent !== undefined && other.mix === child.mix);
-  return other.parent === undefined && other.corpus === child.corpus && mixFits && other.models <= child.models;
+  const isSameTask = other.corpus === child.corpus && other.tag === child.tag;
+  return other.parent === undefined && isSameTask && mixFits && other.models <= child.models;
 }
 
 function advantagesOver(other: Lineage, child: Lineage): string[] {

@@ -4,13 +4,17 @@ import { isKind } from "../../plan/plan.ts";
 import type { Artifact } from "../../store/artifacts.ts";
 import type { LoggedEvent } from "../../store/run-log.ts";
 import type { Store } from "../../store/store.ts";
-import { lineageOf } from "./lineage.ts";
+import { identifyDevSet, lineageOf } from "./lineage.ts";
 import type { RunRecord } from "./record.ts";
 import { select, tablesOf } from "./tables.ts";
 
 export interface Curve {
   step: string;
   parent?: string;
+  /** Equal for trainings whose curves can share a chart. */
+  devSet: string;
+  /** It learnt to restore monolingual text, so its scores are not of translation. */
+  denoising?: boolean;
   ending: "converged" | "step limit" | "unfinished";
   validations: Validation[];
   /** The chosen checkpoint, or the best so far. */
@@ -34,6 +38,8 @@ export async function gatherCurves({ store, plan, events, artifacts }: RunRecord
     curves.push({
       step: step.name,
       parent: lineageOf(plan, step).parent,
+      devSet: identifyDevSet(plan, step),
+      denoising: step.options.noise && true,
       ending: artifact ? (artifact.summary.converged ? "converged" : "step limit") : "unfinished",
       validations: all.filter(
         ({ update }, index) => index % stride === 0 || index === all.length - 1 || update === best.update,

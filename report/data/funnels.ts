@@ -1,7 +1,7 @@
 // What became of each corpus's rows. Dropped rows are only counted: a filter may have dropped them for being private.
 import { addCounts, type Counts } from "../../datasets/counts.ts";
 import { parquetFiles } from "../../datasets/database.ts";
-import { isKind, type PlanStep } from "../../plan/plan.ts";
+import type { PlanStep } from "../../plan/plan.ts";
 import type { Artifact } from "../../store/artifacts.ts";
 import { digestOf } from "../../store/digest.ts";
 import type { RunRecord } from "./record.ts";
@@ -48,7 +48,7 @@ export async function gatherFunnels(record: RunRecord): Promise<Funnel[]> {
     const place = places.get(step.inputs.corpus?.[0]?.step ?? "");
     const stage = await stageOf(record, step, artifact, place?.lastStage);
     const dropsNothing =
-      !artifact.outputs.dropped || (isKind(step, "encode") && Object.keys(stage.reasons).length === 0);
+      !artifact.outputs.dropped || (artifact.outputs.tokens && Object.keys(stage.reasons).length === 0);
     if (place && dropsNothing) {
       places.set(step.name, place);
       continue;

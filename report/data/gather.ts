@@ -7,6 +7,7 @@ import type { RunRecord } from "./record.ts";
 import { describeSettings } from "./redact.ts";
 import { gatherResults, type Result } from "./results.ts";
 import { gatherSteps, type StepData } from "./steps.ts";
+import { gatherTerms, type TermResult } from "./terms.ts";
 
 export interface RunData {
   run: string;
@@ -18,6 +19,7 @@ export interface RunData {
   /** Of the Kunar that gathered this. */
   kunarVersion: string;
   results: Result[];
+  terms: TermResult[];
   curves: Curve[];
   funnels: Funnel[];
   steps: StepData[];
@@ -33,6 +35,7 @@ export async function gatherRun(record: RunRecord): Promise<RunData> {
     updated: events.at(-1)?.time ?? run.submitted,
     kunarVersion: kunarPackage().version,
     results: await gatherResults(record),
+    terms: await gatherTerms(record),
     curves: await gatherCurves(record),
     funnels: await gatherFunnels(record),
     steps: gatherSteps(record),

@@ -1,6 +1,9 @@
 // What the plan says of where a model came from.
+import type { StepKind } from "../../plan/kinds.ts";
 import { isKind, type OutputRef, type Plan, type PlanStep } from "../../plan/plan.ts";
+import { translationsOf } from "../../plan/steps/evaluate.ts";
 import { ownTokensOf } from "../../plan/steps/train.ts";
+import { defaultTagOf } from "../../plan/tags.ts";
 import { digestOf } from "../../store/digest.ts";
 
 export interface Lineage {
@@ -14,39 +17,69 @@ export interface Lineage {
   mix?: string;
   /** More than one in an ensemble. */
   models: number;
+  /** Its parent only learnt to restore monolingual text. */
+  pretrained?: boolean;
+  /** All that was mixed in is back-translated. */
+  backTranslated?: boolean;
+  /** The tag that it translates under, unless that is its own corpus's. */
+  tag?: string;
 }
 
 const producerOf = (plan: Plan, ref?: OutputRef) => ref && plan.steps.find(({ name }) => name === ref.step);
 
+/** These leave the same sentences in the same rows. */
+const respellings: StepKind[] = ["normalize", "transliterate", "tag"];
+
+const corporaOf = ({ inputs }: PlanStep) => inputs.corpus ?? inputs.corpora ?? [];
+
 function identifyCorpus(plan: Plan, ref: OutputRef): string {
   const step = producerOf(plan, ref)!;
-  const [before] = step.inputs.corpus ?? [];
-  if (!before) return step.name;
-  const earlier = identifyCorpus(plan, before);
-  if (isKind(step, "normalize") || isKind(step, "transliterate")) return earlier;
-  return `${earlier} ${step.kind} ${JSON.stringify(step.options)} ${ref.output}`;
+  const given = isKind(step, "split") ? step.inputs[ref.output]?.[0] : undefined;
+  if (given) return identifyCorpus(plan, given);
+  const earlier = corporaOf(step).map((before) => identifyCorpus(plan, before));
+  if (earlier.length === 0) return `${step.name} ${ref.output}`;
+  if (respellings.includes(step.kind)) return earlier[0]!;
+  // Which model translated a text, or which terms were withheld, decides the rows too.
+  return digestOf([earlier, step.kind, step.options, ref.output, step.inputs.translations, step.inputs.dictionary]);
+}
+
+function isSynthetic(plan: Plan, ref: OutputRef): boolean {
+  const step = producerOf(plan, ref)!;
+  const earlier = corporaOf(step);
+  return isKind(step, "synthesize") || (earlier.length > 0 && earlier.every((own) => isSynthetic(plan, own)));
 }
 
 export function lineageOf(plan: Plan, training: PlanStep<"train">): Lineage {
-  const [corpus, ...others] = ownTokensOf(training).map((tokens) =>
-    digestOf(identifyCorpus(plan, producerOf(plan, tokens)!.inputs.corpus![0]!)),
-  );
+  const [corpus, ...others] = ownTokensOf(training).map((tokens) => producerOf(plan, tokens)!.inputs.corpus![0]!);
+  const parent = producerOf(plan, producerOf(plan, training.inputs.model?.[0])?.inputs.parent?.[0]);
+  const { source, target } = training.options.sides;
   return {
-    parent: producerOf(plan, training.inputs.model?.[0])?.inputs.parent?.[0]?.step,
-    corpus: corpus!,
-    spelling: digestOf(training.options.sides),
-    mix: others.sort().join() || undefined,
+    parent: parent?.name,
+    corpus: identifyCorpus(plan, corpus!),
+    spelling: digestOf([source.pipeline, target.pipeline]),
+    mix:
+      others
+        .map((other) => identifyCorpus(plan, other))
+        .sort()
+        .join() || undefined,
     models: 1,
+    ...(parent && isKind(parent, "train") && parent.options.noise && { pretrained: true }),
+    ...(others.length > 0 && others.every((other) => isSynthetic(plan, other)) && { backTranslated: true }),
   };
+}
+
+/** Equal for trainings whose dev scores can be set side by side: the same task on the same rows, spelt alike. */
+export function identifyDevSet(plan: Plan, { inputs, options }: PlanStep<"train">): string {
+  return digestOf([inputs.dev!.map((ref) => identifyCorpus(plan, ref)), options.sides.target.pipeline, options.noise]);
 }
 
 /** The steps that translate the first test set for a system: one, or one for each of its seeds. */
 export function translatorsOf(plan: Plan, comparison: PlanStep<"compare">, system: string): PlanStep[] {
-  const { systems, members = systems.map(() => 1) } = comparison.options;
-  const index = systems.indexOf(system);
-  const start = members.slice(0, index).reduce((sum, count) => sum + count, 0);
-  return comparison.inputs.translations!.slice(start, start + members[index]!).map((ref) => producerOf(plan, ref)!);
+  const refs = translationsOf(system, comparison.options, comparison.inputs.translations!);
+  return refs.map((ref) => producerOf(plan, ref)!);
 }
+
+export const tagOf = (translator: PlanStep) => (isKind(translator, "translate") ? translator.options.tag : undefined);
 
 export const modelsOf = (plan: Plan, translator: PlanStep) =>
   (translator.inputs.model ?? []).map((ref) => producerOf(plan, ref)!);
@@ -56,12 +89,20 @@ export const modelsOf = (plan: Plan, translator: PlanStep) =>
  * none had a parent or a mix. Of a list of seeds, the first stands for all.
  */
 export function lineageOfSystem(plan: Plan, comparison: PlanStep<"compare">, system: string): Lineage | undefined {
-  const models = modelsOf(plan, translatorsOf(plan, comparison, system)[0]!);
+  const translator = translatorsOf(plan, comparison, system)[0]!;
+  const models = modelsOf(plan, translator);
   if (!models.every((model) => isKind(model, "train"))) return undefined;
   const members = models.map((model) => lineageOf(plan, model));
   const sorts = new Set(members.map(({ corpus, parent, mix }) => `${corpus} ${Boolean(parent ?? mix)} ${!parent}`));
   if (sorts.size !== 1) return undefined;
   const together = (field: "parent" | "mix") =>
     [...new Set(members.flatMap((member) => member[field] ?? []))].join(", ") || undefined;
-  return { ...members[0]!, parent: together("parent"), mix: together("mix"), models: members.length };
+  const tag = tagOf(translator);
+  return {
+    ...members[0]!,
+    parent: together("parent"),
+    mix: together("mix"),
+    models: members.length,
+    ...(tag !== undefined && tag !== defaultTagOf(models[0]!.options.sides.source) && { tag }),
+  };
 }

@@ -7,9 +7,9 @@ import {
   type SystemScores,
   sentencesFile,
 } from "../../evaluation/summary.ts";
-import { isKind } from "../../plan/plan.ts";
+import { isKind, type PlanStep } from "../../plan/plan.ts";
 import { outputFolder } from "../../store/artifacts.ts";
-import { type Lineage, lineageOfSystem } from "./lineage.ts";
+import { type Lineage, lineageOfSystem, modelsOf, translatorsOf } from "./lineage.ts";
 import type { RunRecord } from "./record.ts";
 import { redactText } from "./redact.ts";
 import { bleuHistograms, type Histogram, type Sentence, sampleSentences, scoredRowsDigest } from "./sentences.ts";
@@ -31,11 +31,14 @@ export interface Result {
   notes: string[];
   histograms: Histogram[];
   sentences: Sentence[];
+  /** The lines that the comparison's `curve` asks for, each from the smallest training set. */
+  bySize?: { name: string; points: { system: string; pairs: number }[] }[];
 }
 
 const sample = { translationsInAll: 2400, mostSentences: 100 };
 
-export async function gatherResults({ store, plan, artifacts }: RunRecord): Promise<Result[]> {
+export async function gatherResults(record: RunRecord): Promise<Result[]> {
+  const { store, plan, artifacts } = record;
   const comparisons = plan.steps.flatMap((step) => {
     const artifact = artifacts.get(step.name);
     // The first version of the step left neither intervals nor sentences.
@@ -64,10 +67,23 @@ export async function gatherResults({ store, plan, artifacts }: RunRecord): Prom
         notes: summary.notes,
         histograms: await bleuHistograms(sentences, testSet.name, names),
         sentences: await sampleSentences(sentences, testSet.name, most),
+        bySize: linesBySize(record, step, names),
       });
     }
   }
   return results;
+}
+
+function linesBySize({ plan, artifacts }: RunRecord, comparison: PlanStep<"compare">, scored: string[]) {
+  const pointOf = (system: string) => {
+    const [training] = modelsOf(plan, translatorsOf(plan, comparison, system)[0]!);
+    const pairs = artifacts.get(training!.inputs.tokens![0]!.step)?.summary.rows;
+    return typeof pairs === "number" && scored.includes(system) ? { system, pairs } : [];
+  };
+  return Object.entries(comparison.options.curve ?? {}).map(([name, systems]) => ({
+    name,
+    points: systems.flatMap(pointOf).sort((a, b) => a.pairs - b.pairs),
+  }));
 }
 
 /** Best first. chrF decides, because it is steadier than BLEU on small test sets and at low scores. */

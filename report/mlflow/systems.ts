@@ -1,7 +1,7 @@
 // Which children a run has in MLflow: one for each training, and one for each compared system that is not one training.
 import { isKind, type Plan, type PlanStep } from "../../plan/plan.ts";
 import { digestOf } from "../../store/digest.ts";
-import { modelsOf, translatorsOf } from "../data/lineage.ts";
+import { modelsOf, tagOf, translatorsOf } from "../data/lineage.ts";
 
 export interface Subject {
   /** The same whenever the run is sent. */
@@ -25,7 +25,7 @@ export function subjectsOf(plan: Plan): Subject[] {
       const [model, ...others] = translators.flatMap((translator) => modelsOf(plan, translator));
       const makers = translators.map(({ kind, inputs }) => [kind, { ...inputs, corpus: undefined }]);
       const id =
-        model?.kind === "train" && others.length === 0
+        model?.kind === "train" && others.length === 0 && tagOf(translators[0]!) === undefined
           ? model.label
           : `system ${digestOf([system, makers]).slice(0, 12)}`;
       if (!subjects.has(id)) subjects.set(id, { id, name: system, translators, entries: [] });

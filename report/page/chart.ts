@@ -26,19 +26,37 @@ export const tickLabel = (value: number) =>
 
 type Point = readonly [x: number, y: number];
 
+type Line = {
+  kind: "dev" | "training" | "first" | "second" | `series-${string}`;
+  points: Point[];
+  /** One for each point. */
+  intervals?: [low: number, high: number][];
+};
+
 export interface LineChart {
   description: string;
-  lines: { kind: "dev" | "training" | "first" | "second"; points: Point[] }[];
+  lines: Line[];
   marked?: Point;
+  size?: keyof typeof sizes;
 }
 
 const mostDots = 20;
-const frame = { width: 300, height: 132, left: 32, right: 286, top: 8, bottom: 112 };
+const sizes = { small: [300, 132], medium: [440, 220] } as const;
+const colours = 6;
 
-export function lineChart({ description, lines, marked }: LineChart) {
+/** The lines that one chart can tell apart: each colour, whole and dashed. */
+export const mostSeries = 2 * colours;
+
+export const seriesKind = (index: number): Line["kind"] =>
+  `series-${index % colours}${index % mostSeries < colours ? "" : " dashed"}`;
+
+export function lineChart({ description, lines, marked, size = "small" }: LineChart) {
+  const [width, height] = sizes[size];
+  const frame = { width, height, left: 32, right: width - 14, top: 8, bottom: height - 20 };
   const drawable = (points: Point[]) => points.filter((point) => point.every(Number.isFinite));
   const all = drawable(lines.flatMap(({ points }) => points));
-  const [across, up] = [axisFor([0, ...all.map(([x]) => x)], 5), axisFor(all.map(([, y]) => y))];
+  const heights = [...all.map(([, y]) => y), ...lines.flatMap(({ intervals = [] }) => intervals.flat())];
+  const [across, up] = [axisFor([0, ...all.map(([x]) => x)], 5), axisFor(heights)];
   const xOf = (x: number) => (frame.left + across.shareOf(x) * (frame.right - frame.left)).toFixed(1);
   const yOf = (y: number) => (frame.bottom - up.shareOf(y) * (frame.bottom - frame.top)).toFixed(1);
   const trace = (kind: string, points: Point[]) => [
@@ -54,6 +72,12 @@ export function lineChart({ description, lines, marked }: LineChart) {
     )}
     ${across.ticks.map(
       (tick) => html`<text x="${xOf(tick)}" y="${frame.height - 4}" text-anchor="middle">${tickLabel(tick)}</text>`,
+    )}
+    ${lines.map(({ kind, points, intervals = [] }) =>
+      intervals.map(
+        ([low, high], index) =>
+          html`<path class="whisker ${kind}" d="M${xOf(points[index]![0])} ${yOf(low)}V${yOf(high)}"/>`,
+      ),
     )}
     ${lines.map(({ kind, points }) => trace(kind, drawable(points)))}
     ${drawable(marked ? [marked] : []).map(

@@ -8,8 +8,10 @@ import { definitions, moment, named, statusKey } from "./parts.ts";
 import { resultsSection } from "./results.ts";
 import { script } from "./script.ts";
 import { histogramsSection, sentencesSection } from "./sentences.ts";
+import { sizesSection } from "./sizes.ts";
 import { planSection, stepsSection } from "./steps.ts";
 import { style } from "./style.ts";
+import { termsSection } from "./terms.ts";
 
 export const reportPage = (data: RunData): Page => ({
   title: `${data.run} · Kunar report`,
@@ -24,6 +26,8 @@ export const reportPage = (data: RunData): Page => ({
   sections: shownSections([
     ["findings", "Findings", findingsSection(data)],
     ["results", "Results", resultsSection(data.results)],
+    ["terms", "Terms", termsSection(data.terms)],
+    ["by-size", "Score by training size", sizesSection(data.results)],
     ["translations", "Translations", sentencesSection(data.results)],
     ["by-sentence", "BLEU by sentence", histogramsSection(data.results)],
     ["training", "Training", curvesSection(data.curves)],

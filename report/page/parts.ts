@@ -35,6 +35,13 @@ export const anchorOf = (step: string) => `step-${encodeURIComponent(step)}`;
 
 export const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
 
+/** `shareOf` says how far along the bar a value lies. */
+export function intervalBar(value: number, [low, high]: [number, number], shareOf: (value: number) => number) {
+  const at = (own: number) => percent(shareOf(own));
+  return html`<svg class="interval" aria-hidden="true"><line class="track" x2="100%" y1="6" y2="6"/>
+    <line x1="${at(low)}" x2="${at(high)}" y1="6" y2="6"/><circle cx="${at(value)}" cy="6" r="3.5"/></svg>`;
+}
+
 export function definitions(entries: [term: string, value: Content][]) {
   const given = entries.filter(([, value]) => value !== undefined && value !== false);
   return html`<dl class="facts">${given.map(([term, value]) => {
@@ -51,4 +58,5 @@ export const perResult = (results: Result[], view: (result: Result) => Content) 
       <h3>${named(result.title)} <small>${describeTestSet(result)}</small></h3>${view(result)}</div>`,
   );
 
-export const notesOn = ({ notes }: Result) => notes.map((note) => html`<p class="note" dir="auto">${note}</p>`);
+export const notesOn = ({ notes }: Pick<Result, "notes">) =>
+  notes.map((note) => html`<p class="note" dir="auto">${note}</p>`);

@@ -4,7 +4,7 @@ import { formatInterval, formatP, formatScore, signed } from "../format.ts";
 import { html, type Markup } from "../markup.ts";
 import { describeSpread, isBest, latexTable, markdownTable, signaturesOf } from "../score-tables.ts";
 import { axisFor } from "./chart.ts";
-import { named, notesOn, percent, perResult } from "./parts.ts";
+import { intervalBar, named, notesOn, perResult } from "./parts.ts";
 
 const pairsListed = 120;
 
@@ -18,13 +18,11 @@ function scoreCell(result: Result, scores: SystemResult, metric: MetricKey) {
     result.systems.flatMap((system) => [system[metric], ...system.intervals[metric]]),
     10,
   );
-  const at = (value: number) => percent(axis.shareOf(value));
-  const [low, high] = scores.intervals[metric];
+  const interval = scores.intervals[metric];
   return html`<td class="score ${isBest(result, scores, metric) && "best"}">
     <b>${formatScore(scores[metric])}</b>${scores.seeds && html` <small class="spread">± ${formatScore(scores.seeds.spread[metric])}</small>`}
-    <small class="range">${formatInterval([low, high])}</small>
-    <svg class="interval" aria-hidden="true"><line class="track" x2="100%" y1="6" y2="6"/>
-      <line x1="${at(low)}" x2="${at(high)}" y1="6" y2="6"/><circle cx="${at(scores[metric])}" cy="6" r="3.5"/></svg></td>`;
+    <small class="range">${formatInterval(interval)}</small>
+    ${intervalBar(scores[metric], interval, axis.shareOf)}</td>`;
 }
 
 function systemHeader({ system, seeds, lineage }: SystemResult) {

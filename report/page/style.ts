@@ -4,13 +4,13 @@ export const style = html`
 :root {
   color-scheme: light dark;
   --paper: #f9f7f2; --card: #fff; --ink: #1f2729; --quiet: #5f696b; --rule: #e3dfd5; --faint: #a9afac;
-  --accent: #0d6e6a; --wash: #e7f2f0; --held: #5b7fc7; --caution: #b47110; --bad: #b8432e;
+  --accent: #0d6e6a; --wash: #e7f2f0; --held: #5b7fc7; --caution: #b47110; --bad: #b8432e; --plum: #9350a8;
   --serif: Charter, "Iowan Old Style", "Noto Serif", Georgia, serif;
 }
 @media screen and (prefers-color-scheme: dark) {
   :root {
     --paper: #14191a; --card: #1c2324; --ink: #e4e7e3; --quiet: #9aa6a6; --rule: #2f393a; --faint: #5d6a6a;
-    --accent: #62c4b9; --wash: #1c3533; --held: #8aa6e6; --caution: #e2ac55; --bad: #ee8872;
+    --accent: #62c4b9; --wash: #1c3533; --held: #8aa6e6; --caution: #e2ac55; --bad: #ee8872; --plum: #cf9be0;
   }
 }
 
@@ -55,6 +55,7 @@ footer { margin-top: 3.5rem; padding: 1.2rem 0 2.5rem; border-top: 1px solid var
 .caption { margin: 0.6rem 0 1rem; }
 .card { background: var(--card); border: 1px solid var(--rule); border-radius: 10px; padding: 1rem 1.15rem; }
 .tiles { display: grid; gap: 0.9rem; grid-template-columns: repeat(auto-fill, minmax(min(17rem, 100%), 1fr)); }
+.halves { display: grid; gap: 0.9rem; margin-bottom: 0.9rem; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr)); }
 .result + .result, .findings + .result { margin-top: 2.2rem; }
 .result > h3 { margin-bottom: 0.7rem; }
 h3 small { margin-left: 0.35rem; }
@@ -72,6 +73,13 @@ dt { font-size: 0.75rem; }
 .training, .not-run { --tone: var(--faint); }
 .dropped, .chosen, .not-significant, .run { --tone: var(--caution); }
 .key.failed, .negative-transfer, .low-quality { --tone: var(--bad); }
+.series-0 { --tone: var(--accent); }
+.series-1 { --tone: var(--caution); }
+.series-2 { --tone: var(--held); }
+.series-3 { --tone: var(--bad); }
+.series-4 { --tone: var(--plum); }
+.series-5 { --tone: var(--ink); }
+.key.dashed::before { background: none; box-shadow: inset 0 0 0 1.5px var(--tone); }
 
 .findings { display: grid; gap: 1.1rem; max-width: 50rem; margin: 1rem 0 1.3rem; }
 .findings li { padding-left: 1.1rem; border-left: 3px solid var(--tone); }
@@ -90,6 +98,10 @@ tbody tr:last-child > * { padding-bottom: 0; }
 tr > * + * { padding-left: clamp(0.6rem, 3vw, 2rem); }
 .scores { table-layout: fixed; }
 .scores tbody th small { display: block; }
+.wide { overflow-x: auto; }
+.counts { overflow-wrap: normal; }
+.counts th small { display: block; }
+.counts .score { width: 16%; min-width: 5.5rem; }
 .range { margin-left: 0.4rem; }
 .score { --tone: var(--quiet); }
 .score b { font-size: 1.15rem; font-weight: 400; }
@@ -122,6 +134,8 @@ tr > * + * { padding-left: clamp(0.6rem, 3vw, 2rem); }
 .chart { display: block; width: 100%; margin-top: 0.2rem; overflow: visible; }
 .grid { stroke: var(--rule); }
 .line { fill: none; stroke: var(--tone); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
+.line.dashed { stroke-dasharray: 5 4; }
+.whisker { stroke: var(--tone); stroke-width: 5; stroke-opacity: 0.3; stroke-linecap: round; }
 .dot { fill: var(--tone); }
 .marker { stroke: var(--caution); stroke-dasharray: 2 3; }
 circle.chosen { fill: var(--caution); stroke: var(--card); stroke-width: 1.5; }

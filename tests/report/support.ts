@@ -59,6 +59,7 @@ export const runData = (more = {}) => ({
   updated: "2027-01-01T12:00:00.000Z",
   kunarVersion: "0.1.0",
   results: [],
+  terms: [],
   curves: [],
   funnels: [],
   steps: [step("read", "urdu")],
