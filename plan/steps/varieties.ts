@@ -43,10 +43,10 @@ export interface ContrastOptions extends TrialOptions {
 }
 
 /** The test pairs that hold a variety term, as they are and with the standard words. */
-export interface Twins {
+export type Twins = {
   variety: Corpus;
   standard: Corpus;
-}
+};
 
 function expectTermList(where: string, given: Dictionary, user: string, language?: string): Dictionary {
   const terms = expectHandle(where, given, "dictionary");

@@ -102,9 +102,27 @@ export function runFilledWith(text) {
         notes: [text],
         notRun: [{ system: `${text}3`, reason: text }],
         sentences: [sentence],
+        bySize: [{ name: text, points: [{ system: text, pairs: 5 }] }],
       }),
     ],
-    curves: [{ step: text, parent: text, ending: "unfinished", validations: [validation], best: validation }],
+    terms: [
+      {
+        ...{ step: text, label: text, kind: "contrast", testSet: { name: text }, rows: 9, sentences: 2, terms: 1 },
+        measures: [{ name: text, title: text, of: 2 }],
+        scores: [{ system: text, members: 1, counts: { [text]: 1 }, intervals: { [text]: [0, 100] } }],
+        pairs: [{ first: text, second: text, measure: text, difference: 1, p: 0.5 }],
+        notRun: [{ system: text, reason: text }],
+        notes: [text],
+        commonest: [{ term: text, counterpart: text, cases: 2, hits: [{ system: text, count: 1 }] }],
+      },
+    ],
+    curves: Array(2).fill({
+      step: text,
+      parent: text,
+      ending: "unfinished",
+      validations: [validation],
+      best: validation,
+    }),
     funnels: [[stage]],
     steps: [step("read", text, [], { ...failure, files: [{ name: text, digest: "0" }], fileCount: 1 })],
   });
