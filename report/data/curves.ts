@@ -1,5 +1,6 @@
 import { parquetFiles } from "../../datasets/database.ts";
 import { bestOf, type Validation } from "../../model/early-stopping.ts";
+import type { DevScores } from "../../model/validation.ts";
 import { isKind } from "../../plan/plan.ts";
 import type { Artifact } from "../../store/artifacts.ts";
 import type { LoggedEvent } from "../../store/run-log.ts";
@@ -16,9 +17,9 @@ export interface Curve {
   /** It learnt to restore monolingual text, so its scores are not of translation. */
   denoising?: boolean;
   ending: "converged" | "step limit" | "unfinished";
-  validations: Validation[];
+  validations: (Validation & DevScores)[];
   /** The chosen checkpoint, or the best so far. */
-  best: Validation;
+  best: Validation & DevScores;
 }
 
 export type LoggedValidation = Validation & { time: string };

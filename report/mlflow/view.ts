@@ -42,7 +42,8 @@ const statuses: Record<string, string> = {
   failed: "FAILED",
 };
 
-const curveKeys: Record<Exclude<keyof Validation, "update">, string> = {
+const curveKeys: Record<Exclude<keyof Validation, "update"> | "bleu", string> = {
+  bleu: "dev/bleu",
   chrf: "dev/chrf",
   perplexity: "dev/perplexity",
   accuracy: "dev/accuracy",

@@ -14,7 +14,7 @@ import { result, system } from "./support.ts";
 
 const plan = planOf(() => {
   const [law, news] = [splits("law", "fr", "de-CH"), splits("news", "fr", "de")];
-  const text = read("mono.txt", { name: "mono", source: "de-CH" });
+  const text = read("mono.txt", { name: "mono", language: "de-CH" });
   const synthetic = backTranslate(train("backward", reverse(law)), text);
   const tagged = train("tagged", tag(law, "<ch>"), { mix: [{ data: tag(news, "<de>") }] });
   const systems = {
