@@ -1,5 +1,6 @@
 // How many trainings share a machine's cores. A training's bytes depend on its threads, so this follows from the plan
 // alone: never from load, or from what has finished.
+import { layerWeightsOf } from "../plan/architecture.ts";
 import { dependenciesOf, isKind, type Plan, type PlanStep } from "../plan/plan.ts";
 import { sizedDefaults } from "../plan/sizing.ts";
 import { checkpointFolders } from "../store/checkpoints.ts";
@@ -33,10 +34,11 @@ function trainingsOf(plan: Plan): Training[] {
     const after = new Set(dependenciesOf(step).flatMap((name) => [...upstream.get(name)!]));
     upstream.set(step.name, step.kind === "train" ? new Set([...after, step.name]) : after);
     if (!isKind(step, "train")) return [];
-    const { layers, width, feedForward } = { ...usual, ...firstAncestorOf(step).options };
+    const first = firstAncestorOf(step);
+    const weights = layerWeightsOf({ ...usual, ...(isKind(first, "train") && first.options) });
     const { maxSteps, batchTokens, accumulate } = { ...usual, ...step.options };
     const weight = parents.has(step.name) && maxSteps >= usual.maxSteps ? parentWeight : 1;
-    const work = weight * maxSteps * batchTokens * accumulate * layers * width * (3 * width + feedForward);
+    const work = weight * maxSteps * batchTokens * accumulate * weights;
     return { name: step.name, work, after };
   });
 }

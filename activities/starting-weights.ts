@@ -1,10 +1,10 @@
 import { drawInitialWeights } from "../model/initial-weights.ts";
+import { tablesOf } from "../model/network.ts";
 import { loadDescription, loadWeights, type ModelDescription, shapeOfModel } from "../model/saved-model.ts";
-import { tablesOf } from "../model/transformer.ts";
 import { setEmbeddings, setOutputVectors } from "../model/vector-weights.ts";
 import { vectorsForPieces } from "../model/vectors/for-pieces.ts";
 import { FEWEST_DIMENSIONS } from "../model/vmf-loss.ts";
-import { architectureSchema } from "../plan/architecture.ts";
+import { architectureOf } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
 import type { TrainOptions } from "../plan/steps/train.ts";
 import type { NamedTensors } from "../tensor/weights.ts";
@@ -24,7 +24,7 @@ export async function startingPoint({ input, inputs }: StepContext<"train">, opt
   const outputVectors = await vectorsIn("outputVectors", "target");
   const architecture = parent
     ? loadDescription(parent).architecture
-    : { ...architectureSchema.strip().parse(options), outputDimensions: outputVectors?.dimensions };
+    : { ...architectureOf(options), outputDimensions: outputVectors?.dimensions };
   if (outputVectors && !architecture.outputDimensions) {
     throw new UserError('its parent predicts no vectors, so "outputVectors" have none to replace.');
   }

@@ -8,6 +8,7 @@ import { loadOptimizer, saveOptimizer, saveWeights } from "../model/snapshot.ts"
 import { countExamples, listBlocks } from "../model/token-files.ts";
 import { runTraining, type TrainingEvent } from "../model/trainer.ts";
 import { type DevScores, scoreOnDev } from "../model/validation.ts";
+import { checkOptionsApply } from "../plan/architecture.ts";
 import { rehearses, sizedDefaults } from "../plan/sizing.ts";
 import { trainingSchema } from "../plan/training.ts";
 import { shapeOf } from "../tensor/host.ts";
@@ -31,11 +32,14 @@ export const trainStep: Step<"train"> = {
     const [[parent], [parentOptimizer]] = [inputs("model"), inputs("optimizer")];
     const stored = await Promise.all(inputs("tokens").map(listBlocks));
     const pairs = await countExamples(stored[0]!);
-    const options = { ...sizedDefaults(pairs, parent !== undefined, given.rehearse), ...given };
+    const sized = { ...sizedDefaults(pairs, parent !== undefined, given.rehearse), ...given };
     const rehearse = rehearses(pairs, given.rehearse);
     if (given.rehearse && !rehearse) stored.pop();
-    const { description, fill } = await startingPoint(context, options);
+    const { description, fill } = await startingPoint(context, sized);
     const { architecture, vocabulary } = description;
+    checkOptionsApply(given, architecture);
+    const options =
+      architecture.architecture === "lstm" ? { ...sized, attentionDropout: 0, activationDropout: 0 } : sized;
     const corpora = stored.map((blocks, index) => ({ blocks, weight: options.weights[index]! }));
     const dev = await readDevSet(inputs("dev"), description, options.noise);
     const bleuIn = options.stopOn.includes("bleu") ? options.sides.target.language : undefined;

@@ -6,7 +6,7 @@ import { pack } from "../tensor/packing.ts";
 import { scope } from "../tensor/scope.ts";
 import { END_ID, START_ID } from "../text/subwords/tokenizer.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
-import type { Tokens } from "./transformer.ts";
+import type { Tokens } from "./network.ts";
 
 /** A pair as piece ids, without start or end marks. */
 export interface Example {

@@ -1,7 +1,7 @@
 // model.json, and an exported model's export.json. Reading one loads no native code, so a plan can be checked against it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Architecture, storedArchitectureSchema } from "../plan/architecture.ts";
+import { type StoredArchitecture, storedArchitectureSchema } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
 import type { Sides } from "../plan/handles.ts";
 import type { ExportSettings } from "../plan/steps/export.ts";
@@ -10,7 +10,7 @@ const FORMAT = 1;
 const DESCRIPTION_FILE = "model.json";
 
 export interface DescriptionFile {
-  architecture: Architecture;
+  architecture: StoredArchitecture;
   /** With these pipelines the model accepts raw text. */
   sides: Sides;
   exported?: ExportSettings;

@@ -10,9 +10,10 @@ import { explainDamage, writeDescriptionFile } from "./description-file.ts";
 import { EXPORT_FILES } from "./exported-model.ts";
 import { learnShortlist } from "./learn-shortlist.ts";
 import { type ModelHistory, modelCard } from "./model-card.ts";
+import type { ModelShape } from "./network.ts";
+import { weightSpecs } from "./networks.ts";
 import { recordEncoder, recordStep } from "./onnx-graphs.ts";
 import { loadDescription, shapeOfModel, WEIGHTS_FILE } from "./saved-model.ts";
-import { type ModelShape, weightSpecs } from "./transformer.ts";
 
 export interface ExportOrder {
   precision: ExportSettings["precision"];

@@ -1,5 +1,5 @@
 // What the graphs' recorder and their decoder agree on. It imports little, since every translating process loads it.
-import type { ModelShape } from "./transformer.ts";
+import type { ModelShape } from "./network.ts";
 
 /** Plain data, from which any process can open a decoder. */
 export interface ExportedGraphs {
@@ -13,6 +13,9 @@ export interface ExportedGraphs {
 export function cacheNames(role: "source" | "target" | "added", layers: number): string[] {
   return Array.from({ length: layers }, (_, layer) => [`${role}.${layer}.keys`, `${role}.${layer}.values`]).flat();
 }
+
+/** The graphs' names for what a recurrent decoder carries. */
+export const carriedNames = (count: number) => Array.from({ length: count }, (_, part) => `carried.${part}`);
 
 /** The few target pieces that source pieces make likely. With a shortlist, only those are scored. */
 export interface Shortlist {

@@ -10,12 +10,15 @@ export function drawInitialWeights(weights: NamedTensors, seed: number): void {
     scope(() => {
       const [outputs, inputs] = shape as [number, number?];
       const values = aten.empty(shape, DType.float32, undefined, "cpu");
+      // An LSTM's four gates are four layers, and it starts with its forget gate open.
+      const parts = name.includes(".gates.") ? 4 : 1;
       if (inputs === undefined) aten.fill_(values, name.endsWith(".bias") ? 0 : 1);
       else if (name.endsWith("embedding")) aten.normal_(values, 0, inputs ** -0.5);
       else {
-        const glorotBound = Math.sqrt(6 / (inputs + outputs));
+        const glorotBound = Math.sqrt(6 / (inputs + outputs / parts));
         aten.uniform_(values, -glorotBound, glorotBound);
       }
+      if (name.endsWith(".gates.bias")) aten.fill_(aten.chunk(values, parts, 0)[1]!, 1);
       aten.copy_(weights.get(name), values);
     });
   }

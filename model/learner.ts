@@ -14,9 +14,10 @@ import { Adam } from "./adam.ts";
 import { type BatchTensors, countTargetTokens, type Example, type InputNoise, withBatch } from "./batch.ts";
 import { smoothedGradient } from "./loss.ts";
 import { LossScale } from "./loss-scale.ts";
+import { type ModelShape, type Network, outputLayerOf, partOf } from "./network.ts";
+import { networkOf, weightSpecs } from "./networks.ts";
 import { isOutOfMemory, Passes } from "./passes.ts";
 import { rateAt } from "./schedule.ts";
-import { type ModelShape, outputLayerOf, partOf, Transformer, weightSpecs } from "./transformer.ts";
 import { vmfGradient } from "./vmf-loss.ts";
 
 /** A model with its optimiser: everything that one update reads and changes. The caller must `free` it. */
@@ -34,7 +35,7 @@ export class Learner {
   readonly #tape = new Tape();
   readonly #masks: DropoutMasks;
   readonly #ops: TorchOperations;
-  readonly #model: Transformer<Tensor, Grid>;
+  readonly #model: Network<Tensor, Grid>;
   /** On the device, so that an update need not wait for its loss. */
   readonly #lossSum: Tensor;
 
@@ -52,15 +53,16 @@ export class Learner {
     this.#frozen = specs
       .map(({ name }) => name)
       .filter((name) => fixed.includes(name) || training.freeze.includes(partOf(name)));
-    this.#passes = new Passes(canAttendPacked(placement, shape.width / shape.heads), training.batchTokens);
+    const padsNothing = shape.architecture !== "lstm" && canAttendPacked(placement, shape.width / shape.heads);
+    this.#passes = new Passes(padsNothing, training.batchTokens);
     this.#masks = new DropoutMasks(training.seed, placement);
     this.#ops = new TorchOperations(this.weights, {
       tape: this.#tape,
       gradients: this.gradients,
       masks: this.#masks,
-      rates: { embedding: dropout, residual: dropout, attention, activation, ...training.layerDrop },
+      rates: { embedding: dropout, residual: dropout, state: dropout, attention, activation, ...training.layerDrop },
     });
-    this.#model = new Transformer(this.#ops, shape);
+    this.#model = networkOf(this.#ops, shape);
     this.#lossSum = kept(() => aten.zeros([], DType.float64, undefined, placement.device));
   }
 

@@ -1,6 +1,6 @@
 // The README.md of an exported model.
 import { countOf, formatCount } from "../datasets/counts.ts";
-import { encoderDepthOf } from "../plan/architecture.ts";
+import { encoderDepthOf, type StoredArchitecture } from "../plan/architecture.ts";
 import type { Side } from "../plan/handles.ts";
 import type { ExportSettings } from "../plan/steps/export.ts";
 import type { ModelDescription } from "./saved-model.ts";
@@ -53,9 +53,16 @@ These were measured in training, before export, with greedy search. The dev set 
 scores on other text.`;
 }
 
+function describeModel(shape: StoredArchitecture): string {
+  const size = `${encoderDepthOf(shape)}+${shape.layers} layers of width ${shape.width}`;
+  if (shape.architecture !== "lstm")
+    return `Transformer with ${size}, ${countOf(shape.heads, "head")}, feed-forward ${shape.feedForward}`;
+  const encoder = shape.bidirectional ? ", a bidirectional encoder" : "";
+  return `LSTM with ${size}${encoder}, global attention, embeddings of size ${shape.embeddingSize}`;
+}
+
 export function modelCard({ description, parameters, history, precision, shortlist }: CardFacts): string {
   const { sides, architecture, vocabulary } = description;
-  const { layers, width, heads, feedForward } = architecture;
   const [source, target] = [vocabulary.source.size, vocabulary.target.size].map(formatCount);
   return `# ${asText(history.name)}
 
@@ -63,7 +70,7 @@ Translates from ${languageOf(sides.source)} into ${languageOf(sides.target)}. Tr
 
 | | |
 | --- | --- |
-| Model | Transformer with ${encoderDepthOf(architecture)}+${layers} layers of width ${width}, ${countOf(heads, "head")}, feed-forward ${feedForward} |
+| Model | ${describeModel(architecture)} |
 | Parameters | ${formatCount(parameters)}, in ${precision} |
 | Vocabulary | ${vocabulary.shared ? `${source} shared pieces` : `${source} source and ${target} target pieces`} |
 | Shortlist | ${shortlist ? "yes" : "no"} |

@@ -3,8 +3,9 @@ import { discard, loadRuntime, openSession, type Runtime } from "../tensor/onnx-
 import { pack } from "../tensor/packing.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
 import { CacheSlots } from "./cache-slots.ts";
-import { cacheNames, type ExportedGraphs, piecesFor } from "./exported-graphs.ts";
+import { cacheNames, carriedNames, type ExportedGraphs, piecesFor } from "./exported-graphs.ts";
 import { HostCache } from "./host-cache.ts";
+import { stateSizesOf } from "./network.ts";
 import type { Continuations, Decoder } from "./search.ts";
 
 const SLOT_GROWTH = 8;
@@ -16,6 +17,7 @@ export class OnnxDecoder implements Decoder {
   readonly #sessions: Record<"encode" | "step", InferenceSession>;
   readonly #target: Map<string, HostCache>;
   #source = new Map<string, HostCache>();
+  #carried = new Map<string, Float32Array>();
   #slots = new CacheSlots(0, SLOT_GROWTH);
   #pieces?: Int32Array;
   #position = 0;
@@ -29,7 +31,9 @@ export class OnnxDecoder implements Decoder {
     this.#runtime = runtime;
     this.#graphs = graphs;
     this.#sessions = sessions;
-    this.#target = new Map(cacheNames("target", graphs.shape.layers).map((name) => [name, new HostCache()]));
+    this.#target = new Map(
+      cacheNames("target", stateSizesOf(graphs.shape).target).map((name) => [name, new HostCache()]),
+    );
   }
 
   get vocabularySize(): number {
@@ -37,7 +41,8 @@ export class OnnxDecoder implements Decoder {
   }
 
   async start(sources: number[][]): Promise<void> {
-    const { heads, width } = this.#graphs.shape;
+    const { width } = this.#graphs.shape;
+    const { heads, source, carried } = stateSizesOf(this.#graphs.shape);
     const { ids, positions, cells, rows, mask, sentences, length } = pack(sources);
     for (const { values } of this.#source.values()) discard(values);
     const maskShape = [sentences, 1, 1, length];
@@ -49,7 +54,9 @@ export class OnnxDecoder implements Decoder {
       "source.mask": this.#tensor(mask, maskShape),
     });
     this.#source = new Map([["source.mask", new HostCache(mask, maskShape)]]);
-    for (const [name, { data, dims }] of Object.entries(encoded)) {
+    this.#carried = new Map(carriedNames(carried).map((name) => [name, encoded[name]!.data as Float32Array]));
+    for (const name of cacheNames("source", source)) {
+      const { data, dims } = encoded[name]!;
       this.#source.set(name, new HostCache(data as Float32Array, dims));
     }
     for (const cache of this.#target.values()) cache.empty(sentences, heads, width / heads);
@@ -71,7 +78,9 @@ export class OnnxDecoder implements Decoder {
     };
     for (const [name, { values, shape }] of [...this.#source, ...this.#target])
       feeds[name] = this.#tensor(values, shape);
+    for (const [name, rows] of this.#carried) feeds[name] = this.#tensor(rows, [ids.length, this.#graphs.shape.width]);
     const results = await this.#sessions.step.run(feeds);
+    this.#replaceCarried((name) => results[`next.${name}`]!.data as Float32Array);
     for (const [name, cache] of this.#target) {
       const added = results[name.replace("target", "added")]!.data as Float32Array;
       cache.write(added, claimed);
@@ -85,6 +94,19 @@ export class OnnxDecoder implements Decoder {
   async reorder(rows: Int32Array, sentences?: Int32Array): Promise<void> {
     this.#slots.reorder(rows, sentences);
     if (sentences) for (const [, cache] of [...this.#source, ...this.#target]) cache.keep(sentences);
+    const { width } = this.#graphs.shape;
+    this.#replaceCarried((_, before) => {
+      const after = new Float32Array(rows.length * width);
+      for (const [to, from] of rows.entries()) after.set(before.subarray(from * width, (from + 1) * width), to * width);
+      return after;
+    });
+  }
+
+  #replaceCarried(replace: (name: string, before: Float32Array) => Float32Array): void {
+    for (const [name, before] of this.#carried) {
+      this.#carried.set(name, replace(name, before));
+      discard(before);
+    }
   }
 
   #tensor(values: Float32Array | Int32Array | BigInt64Array, shape: readonly number[] = [values.length]): Tensor {

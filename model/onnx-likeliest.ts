@@ -4,7 +4,7 @@ import type { OnnxGraph } from "../tensor/onnx-graph.ts";
 import type { FloatWeights } from "../tensor/onnx-weights.ts";
 import { MASKED } from "../tensor/packing.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
-import { type ModelShape, outputLayerOf } from "./transformer.ts";
+import { type ModelShape, outputLayerOf } from "./network.ts";
 
 /** The vocabulary is scored in parts of about this many pieces, whose scores stay in the processor's cache. */
 const PART = 8192;

@@ -4,7 +4,7 @@ import { loadSafetensors } from "../tensor/safetensors.ts";
 import type { NamedTensors } from "../tensor/weights.ts";
 import { loadVocabulary, saveVocabulary, type Vocabulary } from "../text/subwords/vocabulary.ts";
 import { type DescriptionFile, explainDamage, readDescriptionFile, writeDescriptionFile } from "./description-file.ts";
-import type { ModelShape } from "./transformer.ts";
+import type { ModelShape } from "./network.ts";
 
 export const WEIGHTS_FILE = "weights.safetensors";
 

@@ -10,8 +10,9 @@ import type { Weights } from "../tensor/weights.ts";
 import { END_ID } from "../text/subwords/tokenizer.ts";
 import { uploadTokens } from "./batch.ts";
 import { CacheSlots } from "./cache-slots.ts";
+import { type DecoderState, type ModelShape, type Network, stateSizesOf } from "./network.ts";
+import { networkOf } from "./networks.ts";
 import type { Continuations, Decoder } from "./search.ts";
-import { type DecoderState, type ModelShape, Transformer } from "./transformer.ts";
 
 type Caches = Omit<DecoderState<Tensor>, "places">;
 
@@ -26,9 +27,10 @@ const mapCaches = (caches: Cache<Tensor>[], change: (part: Tensor) => Tensor) =>
 /** Decodes on libtorch, with cached keys and values. The caller must `free` it. */
 export class TorchDecoder implements Decoder {
   readonly vocabularySize: number;
-  readonly model: Transformer<Tensor, Grid>;
+  readonly model: Network<Tensor, Grid>;
   readonly #ops: TorchOperations;
   readonly #placement: Placement;
+  readonly #targetCaches: number;
   #caches?: Caches;
   #slots = new CacheSlots(0, SLOT_GROWTH);
   #position = 0;
@@ -36,8 +38,9 @@ export class TorchDecoder implements Decoder {
   constructor(weights: Weights, shape: ModelShape) {
     this.vocabularySize = shape.targetSize;
     this.#ops = new TorchOperations(weights);
-    this.model = new Transformer(this.#ops, shape);
+    this.model = networkOf(this.#ops, shape);
     this.#placement = weights.placement;
+    this.#targetCaches = stateSizesOf(shape).target;
   }
 
   async start(sources: number[][]): Promise<void> {
@@ -46,9 +49,9 @@ export class TorchDecoder implements Decoder {
     scope(() => {
       const tokens = uploadTokens(sources, this.#placement);
       try {
-        const source = this.model.encode(tokens);
-        const target = mapCaches(source, (part) => aten.narrow(part, 2, 0, 0));
-        this.#replace({ source, sourceMask: aten.alias(tokens.layout.paddingMask), target });
+        const { source, carried } = this.model.encode(tokens);
+        const target = mapCaches(source.slice(0, this.#targetCaches), (part) => aten.narrow(part, 2, 0, 0));
+        this.#replace({ source, sourceMask: aten.alias(tokens.layout.paddingMask), target, carried });
       } finally {
         tokens.layout.free();
       }
@@ -74,7 +77,8 @@ export class TorchDecoder implements Decoder {
       };
       const latest = uploadIndices(padded(ids, new Int32Array(rows)), device);
       const positions = uploadIndices(new Int32Array(rows).fill(this.#position++), device);
-      const { states } = this.model.step({ ...this.#caches!, places }, latest, positions);
+      const { states, carried } = this.model.step({ ...this.#caches!, places }, latest, positions);
+      this.#replace({ carried });
       this.#slots.occupy(claimed);
       return aten.logSoftmax(aten.narrow(this.model.logits(states), 0, 0, ids.length), -1, DType.float32);
     });
@@ -82,7 +86,22 @@ export class TorchDecoder implements Decoder {
 
   async reorder(rows: Int32Array, sentences?: Int32Array): Promise<void> {
     this.#slots.reorder(rows, sentences);
-    if (!sentences) return;
+    if (sentences) this.#keepOnly(sentences);
+    const { sourceMask, carried } = this.#caches!;
+    if (carried.length === 0) return;
+    const withFiller = (shapeOf(sourceMask)[0]! * rows.length) / this.#slots.sentences;
+    scope(() => {
+      const origins = uploadIndices(padded(rows, new Int32Array(withFiller)), this.#placement.device);
+      this.#replace({ carried: carried.map((part) => aten.indexSelect(part, 0, origins)) });
+    });
+  }
+
+  free(): void {
+    free(this.#caches);
+    this.#ops.free();
+  }
+
+  #keepOnly(sentences: Int32Array): void {
     const { source, sourceMask, target } = this.#caches!;
     const gaps = Int32Array.from(sentences.keys()).filter((place) => sentences[place] !== place);
     const before = shapeOf(sourceMask)[0]!;
@@ -103,13 +122,9 @@ export class TorchDecoder implements Decoder {
     });
   }
 
-  free(): void {
-    free(this.#caches);
-    this.#ops.free();
-  }
-
   #growTo(capacity: number): void {
     const { target } = this.#caches!;
+    if (target.length === 0) return;
     const [sentences, heads, before, size] = shapeOf(target[0]![0]) as [number, number, number, number];
     if (capacity === before) return;
     const { device, dtype } = this.#placement;

@@ -3,10 +3,10 @@ import { UserError } from "../plan/errors.ts";
 import { DType } from "../tensor/bridge.ts";
 import { Weights } from "../tensor/weights.ts";
 import { ensembleOf } from "./ensemble.ts";
+import { weightSpecs } from "./networks.ts";
 import { loadDescription, loadWeights, type ModelDescription, shapeOfModel } from "./saved-model.ts";
 import { searcherOn } from "./searcher.ts";
 import { TorchDecoder } from "./torch-decoder.ts";
-import { weightSpecs } from "./transformer.ts";
 import { type Translator, translatorOf } from "./translator.ts";
 
 /** Several folders make an ensemble. */

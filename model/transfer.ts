@@ -7,9 +7,10 @@ import { FIRST_LEARNT_ID } from "../text/subwords/pieces.ts";
 import type { Tokenizer } from "../text/subwords/tokenizer.ts";
 import { Adam } from "./adam.ts";
 import { drawInitialWeights } from "./initial-weights.ts";
+import { outputLayerOf, tablesOf } from "./network.ts";
+import { weightSpecs } from "./networks.ts";
 import { loadWeights, type ModelDescription, shapeOfModel } from "./saved-model.ts";
 import { loadOptimizer, saveOptimizer, saveWeights } from "./snapshot.ts";
-import { outputLayerOf, tablesOf, weightSpecs } from "./transformer.ts";
 
 interface Stored {
   folder: string;

@@ -1,46 +1,21 @@
 // The Transformer (Vaswani et al. 2017), with each layer normalised before its branch, as in OpenNMT.
-import { type Architecture, encoderDepthOf } from "../plan/architecture.ts";
-import type { Cache, CachePlaces, LinearWeights, Operations, WeightSpec } from "../tensor/operations.ts";
+import { encoderDepthOf, type TransformerArchitecture } from "../plan/architecture.ts";
+import type { Cache, Operations } from "../tensor/operations.ts";
+import {
+  type DecoderState,
+  type ModelShape,
+  type Network,
+  outputLayerOf,
+  predicted,
+  type Tokens,
+  tablesOf,
+} from "./network.ts";
 
-export interface ModelShape extends Architecture {
-  sourceSize: number;
-  targetSize: number;
-  sharedVocabulary: boolean;
-}
+export type { ModelShape } from "./network.ts";
+export { weightSpecs } from "./networks.ts";
 
-export interface Tokens<Value, Layout> {
-  ids: Value;
-  positions: Value;
-  layout: Layout;
-}
-
-/** What decoding carries from one token to the next: for each layer, the cached keys and values. */
-export interface DecoderState<Value> {
-  source: Cache<Value>[];
-  sourceMask: Value;
-  target: Cache<Value>[];
-  places: CachePlaces<Value>;
-}
-
-/** The weights that have a row for each piece. */
-export function tablesOf({ tiedEmbeddings, sharedVocabulary, outputDimensions }: ModelShape) {
-  const isOne = tiedEmbeddings && sharedVocabulary;
-  const [source, target] = isOne ? ["embedding", "embedding"] : ["source.embedding", "target.embedding"];
-  return { source, target, output: outputDimensions ? "output.vectors" : tiedEmbeddings ? target : "output.weight" };
-}
-
-const PROJECTION = { weight: "decoder.projection.weight", bias: "decoder.projection.bias" };
-
-export function outputLayerOf(shape: ModelShape): Required<LinearWeights> {
-  return { weight: tablesOf(shape).output, bias: "output.bias" };
-}
-
-export function partOf(weight: string): "encoder" | "decoder" | "embeddings" {
-  return (["encoder", "decoder"] as const).find((stack) => weight.startsWith(`${stack}.`)) ?? "embeddings";
-}
-
-export function weightSpecs(shape: ModelShape): WeightSpec[] {
-  const { layers, width, feedForward, sourceSize, targetSize, outputDimensions } = shape;
+export function transformerWeights(shape: TransformerArchitecture): Map<string, number[]> {
+  const { layers, width, feedForward } = shape;
   const shapes = new Map<string, number[]>();
   const norm = (name: string) => shapes.set(`${name}.weight`, [width]).set(`${name}.bias`, [width]);
   const block = (name: string, matrices: Record<string, number[]>) => {
@@ -57,24 +32,18 @@ export function weightSpecs(shape: ModelShape): WeightSpec[] {
     }
     norm(`${stack}.norm`);
   }
-  if (outputDimensions)
-    shapes.set(PROJECTION.weight, [outputDimensions, width]).set(PROJECTION.bias, [outputDimensions]);
-  const tables = tablesOf(shape);
-  shapes.set(tables.source, [sourceSize, width]).set(tables.target, [targetSize, width]);
-  shapes.set(tables.output, [targetSize, outputDimensions ?? width]).set("output.bias", [targetSize]);
-  return [...shapes].map(([name, size]) => ({ name, shape: size }));
+  return shapes;
 }
 
-export class Transformer<Value, Layout> {
+export class Transformer<Value, Layout> implements Network<Value, Layout> {
   readonly #ops: Operations<Value, Layout>;
-  readonly #shape: ModelShape;
+  readonly #shape: ModelShape<TransformerArchitecture>;
 
-  constructor(ops: Operations<Value, Layout>, shape: ModelShape) {
+  constructor(ops: Operations<Value, Layout>, shape: ModelShape<TransformerArchitecture>) {
     this.#ops = ops;
     this.#shape = shape;
   }
 
-  /** The decoder's last states for every token of a known target, or the vectors that it predicts. */
   forward(source: Tokens<Value, Layout>, target: Tokens<Value, Layout>): Value {
     const { heads } = this.#shape;
     const memory = this.#encoder(source);
@@ -87,22 +56,20 @@ export class Transformer<Value, Layout> {
     );
   }
 
-  /** [tokens, target vocabulary]. For predicted vectors, the highest is the nearest by cosine. */
   logits(states: Value): Value {
     return this.#ops.linear(states, outputLayerOf(this.#shape));
   }
 
-  /** Reads the source, and returns the `source` part of a decoder state. */
-  encode(source: Tokens<Value, Layout>): Cache<Value>[] {
+  encode(source: Tokens<Value, Layout>) {
     const { layers, heads } = this.#shape;
     const memory = this.#encoder(source);
-    return Array.from({ length: layers }, (_, layer) =>
+    const caches = Array.from({ length: layers }, (_, layer) =>
       this.#ops.toCache(this.#keysValues(memory, layer), source.layout, heads),
     );
+    return { source: caches, carried: [] };
   }
 
-  /** Feeds one token to each hypothesis, and returns the decoder's last states. See `cachedSelfAttention` for `added`. */
-  step(state: DecoderState<Value>, ids: Value, positions: Value): { states: Value; added: Cache<Value>[] } {
+  step(state: DecoderState<Value>, ids: Value, positions: Value) {
     const { heads } = this.#shape;
     const added: Cache<Value>[] = [];
     const states = this.#decoder(
@@ -115,7 +82,7 @@ export class Transformer<Value, Layout> {
       },
       (queries, layer) => this.#ops.cachedCrossAttention(queries, state.source[layer]!, state.sourceMask, heads),
     );
-    return { states, added };
+    return { states, added, carried: [] };
   }
 
   #encoder({ ids, positions, layout }: Tokens<Value, Layout>): Value {
@@ -143,8 +110,7 @@ export class Transformer<Value, Layout> {
       x = this.#attention(x, `decoder.${layer}.cross`, "q", (queries) => attendToSource(queries, layer));
       x = this.#feedForward(x, `decoder.${layer}.feedForward`);
     }
-    const states = this.#ops.layerNorm(x, "decoder.norm");
-    return this.#shape.outputDimensions ? this.#ops.linear(states, PROJECTION) : states;
+    return predicted(this.#ops, this.#shape, this.#ops.layerNorm(x, "decoder.norm"));
   }
 
   #embed(side: "source" | "target", ids: Value, positions: Value): Value {

@@ -1,5 +1,5 @@
 // What a plan's steps will cost, to within a factor of a few. docs/upkeep.md says where the rates come from.
-import type { Architecture } from "./architecture.ts";
+import { type Architecture, layerWeightsOf } from "./architecture.ts";
 import type { StepKind } from "./kinds.ts";
 import { isKind, type OutputRef, type Plan, type PlanStep } from "./plan.ts";
 import { sizedDefaults } from "./sizing.ts";
@@ -93,10 +93,10 @@ export function estimateCosts(plan: Plan, machine: Machine, facts: Facts): Map<s
     const parent = sourceOf(step, "model") ?? sourceOf(step, "parent");
     if (parent) return weightsOf(parent);
     const shape = isKind(step, "train") ? settingsOf(step) : isKind(step, "load") && facts.savedShapeOf(step);
-    const { layers, width, feedForward } = shape || sizedDefaults(0, false);
+    const sizes = shape || sizedDefaults(0, false);
     const vocabulary = sourceOf(step, "vocabulary");
     const pieces = vocabulary && isKind(vocabulary, "subwords") ? vocabulary.options.size : 8000;
-    return layers * (12 * width ** 2 + 4 * width * feedForward) + pieces * width;
+    return layerWeightsOf(sizes) + pieces * sizes.width;
   }
 
   function flopsFor(precision: string): number {

@@ -2,11 +2,13 @@
 import { z } from "zod";
 import {
   type Architecture,
+  architectureOf,
   architectureOptions,
-  architectureSchema,
   checkFitsParent,
   checkIsSound,
+  checkOptionsApply,
   completed,
+  shapeOptionsSchema,
 } from "./architecture.ts";
 import { addStep, plannedStep } from "./builder.ts";
 import { UserError } from "./errors.ts";
@@ -36,7 +38,7 @@ export const originSchema = z.strictObject({
   outputVectors: vectorsSchema
     .optional()
     .describe("Predict each piece's vector instead of its probability. Given to a child, they replace its parent's"),
-  ...architectureSchema.shape,
+  ...shapeOptionsSchema.shape,
 });
 
 type Settings = z.output<typeof originSchema>;
@@ -69,7 +71,8 @@ interface Request {
 
 /** Once one size is given, the others must not change under it with the data. */
 export const isShaped = (given: Partial<Architecture>) =>
-  architectureOptions.some((option) => option !== "tiedEmbeddings" && given[option] !== undefined);
+  given.architecture === "lstm" ||
+  [given.layers, given.encoderLayers, given.width, given.heads, given.feedForward].some((size) => size !== undefined);
 
 export function originOf(request: Request): Origin {
   const { from: parent, embeddings, outputVectors } = request.settings;
@@ -84,8 +87,10 @@ export function originOf(request: Request): Origin {
 
 function fromNothing({ where, settings, given, data }: Request, tags: string[]): Origin {
   if (settings.inherit) throw new UserError(`${where}: "inherit" needs a parent. Name one with "from".`);
-  const architecture = architectureSchema.strip().parse(settings);
   const { embeddings, outputVectors, tiedEmbeddings } = settings;
+  checkOptionsApply(given, given, where);
+  const embeddingSize = given.embeddingSize ?? embeddings?.source?.dimensions ?? embeddings?.target?.dimensions;
+  const architecture = architectureOf({ ...given, embeddingSize });
   checkIsSound(where, architecture, isShaped(given) ? Object.values(embeddings ?? {}) : []);
   const shape = isShaped(given) ? architecture : { tiedEmbeddings };
   const { ref } = settings.vocabulary ?? subwords(data);
@@ -115,7 +120,10 @@ function fromParent({ where, name, settings, given, data }: Request, parent: Mod
     throw new UserError(`${where}: its parent "${parent.name}" predicts no vectors. Give it "outputVectors" too.`);
   }
   const asked = Object.fromEntries(architectureOptions.map((option) => [option, given[option]]));
-  if (planned) checkShapeIsParents(where, asked, planned.architecture);
+  if (planned) {
+    checkShapeIsParents(where, asked, planned.architecture);
+    checkOptionsApply(given, planned.architecture, where);
+  }
   const other = vocabulary?.ref.step === planned?.vocabulary.step ? undefined : vocabulary;
   if (other && !other.partOf && !outputVectors) {
     throw new UserError(
@@ -157,9 +165,7 @@ function fromParent({ where, name, settings, given, data }: Request, parent: Mod
 function checkShapeIsParents(where: string, asked: Partial<Architecture>, parent: Partial<Architecture>): void {
   checkFitsParent(asked, parent, where);
   // Otherwise a mismatch would show only once the parent had been trained.
-  const open = architectureOptions.find(
-    (option) => asked[option] !== undefined && completed(parent)[option] === undefined,
-  );
+  const open = architectureOptions.find((option) => asked[option] && completed(parent)[option] === undefined);
   if (open === undefined) return;
   throw new UserError(
     `${where}: "${open}" is ${asked[open]}, but its parent's shape is sized from the data. ` +

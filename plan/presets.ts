@@ -39,4 +39,18 @@ export const presets = {
     validateEvery: 5000,
     stopOn: ["perplexity", "accuracy"],
   },
+
+  /** OpenNMT's recurrent model in the sizes of the Tetun study (Matsumoto, Hayamizu and Tamura), trained with Adam. */
+  lstm: {
+    ...fixed,
+    architecture: "lstm",
+    layers: 2,
+    width: 400,
+    embeddingSize: 100,
+    dropout: 0.3,
+    batchTokens: 1024,
+    learningRate: 0.003,
+    warmup: 200,
+    clipNorm: 1,
+  },
 } as const satisfies Record<string, TrainSettings>;

@@ -29,6 +29,10 @@ export const reshape = operator<[x: Tensor, shape: Shape]>("reshape");
 export const transpose = operator<[x: Tensor, a: number, b: number]>("transpose.int");
 export const narrow = operator<[x: Tensor, axis: number, start: number, length: number]>("narrow");
 export const unbind = operator<[x: Tensor, axis: number], Tensor[]>("unbind.int");
+export const chunk = operator<[x: Tensor, parts: number, axis: number], Tensor[]>("chunk");
+export const split = operator<[x: Tensor, sizes: Shape, axis: number], Tensor[]>("split_with_sizes");
+export const squeeze = operator<[x: Tensor, axis: number]>("squeeze.dim");
+export const unsqueeze = operator<[x: Tensor, axis: number]>("unsqueeze");
 export const contiguous = operator<[x: Tensor]>("contiguous");
 export const cat = operator<[parts: Tensor[], axis: number]>("cat");
 export const indexSelect = operator<[x: Tensor, axis: number, index: Tensor]>("index_select");
@@ -40,6 +44,7 @@ export const expand = operator<[x: Tensor, shape: Shape]>("expand");
 export const scatter_ = operator<[x: Tensor, axis: number, index: Tensor, values: Tensor]>("scatter_.src");
 export const scatterValue = operator<[x: Tensor, axis: number, index: Tensor, value: number]>("scatter.value");
 export const indexCopy_ = operator<[x: Tensor, axis: number, index: Tensor, rows: Tensor]>("index_copy_");
+export const indexFill_ = operator<[x: Tensor, axis: number, index: Tensor, value: number]>("index_fill_.int_Scalar");
 export const triu = operator<[x: Tensor, diagonal: number]>("triu");
 
 // Element by element
@@ -47,6 +52,7 @@ export const add = operator<[a: Tensor, b: Tensor, scaleOfB?: number]>("add.Tens
 export const add_ = operator<[a: Tensor, b: Tensor, scaleOfB?: number]>("add_.Tensor");
 export const addScalar = operator<[x: Tensor, value: number]>("add.Scalar");
 export const addScalar_ = operator<[x: Tensor, value: number]>("add_.Scalar");
+export const subtractFrom = operator<[x: Tensor, value: number, scaleOfX: number]>("rsub.Scalar");
 export const mul = operator<[a: Tensor, b: Tensor]>("mul.Tensor");
 export const mul_ = operator<[a: Tensor, b: Tensor]>("mul_.Tensor");
 export const div_ = operator<[a: Tensor, b: Tensor]>("div_.Tensor");
@@ -64,6 +70,10 @@ export const reciprocal = operator<[x: Tensor]>("reciprocal");
 export const clamp = operator<[x: Tensor, min: number | undefined, max?: number]>("clamp");
 export const log = operator<[x: Tensor]>("log");
 export const relu_ = operator<[x: Tensor]>("relu_");
+export const tanh_ = operator<[x: Tensor]>("tanh_");
+export const sigmoid_ = operator<[x: Tensor]>("sigmoid_");
+export const tanhBackward = operator<[gradient: Tensor, output: Tensor]>("tanh_backward");
+export const sigmoidBackward = operator<[gradient: Tensor, output: Tensor]>("sigmoid_backward");
 export const equal = operator<[a: Tensor, b: Tensor]>("eq.Tensor");
 export const atLeast = operator<[x: Tensor, value: number]>("ge.Scalar");
 export const thresholdBackward = operator<[gradient: Tensor, output: Tensor, threshold: number]>("threshold_backward");
@@ -80,13 +90,25 @@ export const topk = operator<[x: Tensor, count: number], [values: Tensor, indice
 // Products and layers
 export const matmul = operator<[a: Tensor, b: Tensor]>("matmul");
 export const matmulInto = operator<[a: Tensor, b: Tensor, into: Tensor]>("matmul.out");
+export const bmm = operator<[a: Tensor, b: Tensor]>("bmm");
+export const baddbmm = operator<[added: Tensor, a: Tensor, b: Tensor]>("baddbmm");
 export const linear = operator<[x: Tensor, weight: Tensor, bias?: Tensor]>("linear");
 export const oneDnnLinear =
   operator<
-    [x: Tensor, weight: Tensor, bias: Tensor | undefined, activation: "none" | "relu", scalars: [], algorithm: ""]
+    [
+      x: Tensor,
+      weight: Tensor,
+      bias: Tensor | undefined,
+      activation: "none" | "relu" | "tanh",
+      scalars: [],
+      algorithm: "",
+    ]
   >("mkldnn::_linear_pointwise");
+export const oneDnnPrepack = operator<[weight: Tensor, usualRows: number]>("mkldnn::_reorder_linear_weight");
 export const softmax = operator<[x: Tensor, axis: number, dtype?: DType]>("softmax.int");
 export const softmaxInto = operator<[x: Tensor, axis: number, halfToFloat: false, into: Tensor]>("_softmax.out");
+export const softmaxBackward =
+  operator<[gradient: Tensor, output: Tensor, axis: number, dtype: DType]>("_softmax_backward_data");
 export const logSoftmax = operator<[x: Tensor, axis: number, dtype?: DType]>("log_softmax.int");
 export const layerNorm = operator<
   [x: Tensor, shape: Shape, weight: Tensor | undefined, bias: Tensor | undefined, epsilon: number],

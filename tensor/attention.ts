@@ -33,9 +33,9 @@ export function attend(
   [queries, keys, values]: [Tensor, Tensor, Tensor],
   mask?: Tensor,
   drawDropoutMask?: (weights: Tensor) => Tensor | undefined,
+  scale = scaleOf(queries),
 ): { output: Tensor; attended: Attended } {
   const products = aten.matmul(queries, transposed(keys));
-  const scale = scaleOf(queries);
   const scores = mask === undefined ? aten.mulScalar_(products, scale) : aten.add(mask, products, scale);
   const weights = softmax(scores);
   const dropoutMask = drawDropoutMask?.(weights);

@@ -59,6 +59,7 @@ export class OnnxGraph {
   readonly #constants = new Map<string, Constant>();
   readonly #inputs: ValueInfo[] = [];
   readonly #outputs: ValueInfo[] = [];
+  #recorded = 0;
 
   input(name: string, type: ElementType, dimensions: Dimension[]): string {
     this.#inputs.push(describeValue(name, type, dimensions));
@@ -67,6 +68,7 @@ export class OnnxGraph {
 
   output(name: string, value: string, type: ElementType, dimensions: Dimension[]): void {
     this.#nodes.push({ opType: "Identity", input: [value], output: [name], attribute: [] });
+    this.#recorded++;
     this.#outputs.push(describeValue(name, type, dimensions));
   }
 
@@ -96,10 +98,42 @@ export class OnnxGraph {
     const known = this.#results.get(recipe);
     if (known) return known;
     const [opType, domain] = operator.split(":").reverse();
-    const output = Array.from({ length: count }, (_, index) => `${opType}.${this.#nodes.length}.${index}`);
+    const output = this.#newNames(opType!, count);
     const attribute = Object.entries(attributes).map(([key, value]) => describeAttribute(key, value));
     this.#nodes.push({ opType, domain, input, output, attribute });
     this.#results.set(recipe, output);
+    return output;
+  }
+
+  /**
+   * Repeats `body` along the first axis of `scanned`. It takes the state and a matrix of each scanned value, and gives
+   * the next state and one more matrix. The results are the last state, and those matrices stacked.
+   */
+  scan(initial: string[], scanned: string[], backwards: boolean, body: (state: string[], rows: string[]) => string[]) {
+    const [first, known] = [this.#nodes.length, new Set(this.#results.keys())];
+    const inputs = this.#newNames("Input", initial.length + scanned.length);
+    const results = body(inputs.slice(0, initial.length), inputs.slice(initial.length));
+    const outputs = this.#newNames("Output", results.length);
+    const node = [
+      ...this.#nodes.splice(first),
+      ...results.map((value, index) => ({ opType: "Identity", input: [value], output: [outputs[index]!] })),
+    ];
+    // The body's values cannot be seen from outside it.
+    for (const recipe of this.#results.keys()) if (!known.has(recipe)) this.#results.delete(recipe);
+    const matrices = (names: string[]) =>
+      names.map((name) => describeValue(name, "float32", ["sentences", `${name} size`]));
+    const g = { name: `${inputs[0]} body`, node, input: matrices(inputs), output: matrices(outputs) };
+    const attribute = [
+      { name: "body", type: AttributeProto_AttributeType.GRAPH, g },
+      describeAttribute("num_scan_inputs", scanned.length),
+      describeAttribute(
+        "scan_input_directions",
+        scanned.map(() => Number(backwards)),
+      ),
+      describeAttribute("scan_output_directions", [Number(backwards)]),
+    ];
+    const output = this.#newNames("Scan", results.length);
+    this.#nodes.push({ opType: "Scan", input: [...initial, ...scanned], output, attribute });
     return output;
   }
 
@@ -123,12 +157,18 @@ export class OnnxGraph {
     for (const candidate of this.#nodes.toReversed()) {
       if (!candidate.output!.some((value) => needed.has(value))) continue;
       node.unshift(candidate);
-      for (const value of candidate.input!) needed.add(value);
+      const inner = candidate.attribute!.flatMap(({ g }) => g?.node ?? []);
+      for (const { input } of [candidate, ...inner]) for (const value of input!) needed.add(value);
     }
     const initializer = [...this.#constants.values()].filter((constant) => needed.has(constant.name));
     const graph = { name, node, initializer, input: this.#inputs, output: this.#outputs };
     const opsetImport = OPERATOR_SETS.filter((set) => this.#nodes.some(({ domain = "" }) => domain === set.domain));
     const model = { irVersion: IR_VERSION, producerName: "kunar", opsetImport, graph };
     return toBinary(ModelProtoSchema, create(ModelProtoSchema, model));
+  }
+
+  #newNames(prefix: string, count: number): string[] {
+    const serial = this.#recorded++;
+    return Array.from({ length: count }, (_, index) => `${prefix}.${serial}.${index}`);
   }
 }

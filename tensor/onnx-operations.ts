@@ -1,12 +1,16 @@
 import type { OnnxGraph } from "./onnx-graph.ts";
+import { recordLoop } from "./onnx-loop.ts";
 import type { FloatWeights } from "./onnx-weights.ts";
 import {
+  type Activation,
   type Cache,
   type CachePlaces,
   LAYER_NORM_EPSILON,
   type LinearWeights,
   MAX_POSITIONS,
   type Operations,
+  type Recurred,
+  type Recurrence,
   sinusoids,
 } from "./operations.ts";
 import { MASKED } from "./packing.ts";
@@ -31,17 +35,19 @@ export class OnnxOperations implements Operations<string, OnnxLayout> {
     this.#width = width;
   }
 
-  embed(table: string, ids: string, positions: string): string {
+  embed(table: string, ids: string, positions?: string): string {
     const graph = this.#graph;
-    const waves = graph.constant("sinusoids", sinusoids(this.#width), [MAX_POSITIONS, this.#width]);
-    const scaled = graph.node("Mul", [this.#weights.embeddings(table, ids), graph.float(Math.sqrt(this.#width))]);
-    return graph.node("Add", [scaled, graph.node("Gather", [waves, positions])]);
+    const width = this.#weights.stored.get(table)!.shape[1]!;
+    const waves = positions && graph.constant("sinusoids", sinusoids(width), [MAX_POSITIONS, width]);
+    const scaled = graph.node("Mul", [this.#weights.embeddings(table, ids), graph.float(Math.sqrt(width))]);
+    return waves ? this.add(scaled, graph.node("Gather", [waves, positions])) : scaled;
   }
 
-  linear(x: string, names: LinearWeights, activation?: "relu"): string {
+  linear(x: string, names: LinearWeights, activation?: Activation): string {
     const bias = names.bias && this.#weights.floats(names.bias);
     const output = this.#weights.multiply(x, { weight: names.weight, bias, beforeRelu: this.#beforeRelu.get(x) });
     if (!activation) return output;
+    if (activation === "tanh") return this.#graph.node("Tanh", [output]);
     const rectified = this.#graph.node("Relu", [output]);
     this.#beforeRelu.set(rectified, output);
     return rectified;
@@ -61,7 +67,37 @@ export class OnnxOperations implements Operations<string, OnnxLayout> {
   }
 
   residual(x: string, branch: string): string {
-    return this.#graph.node("Add", [x, branch]);
+    return this.add(x, branch);
+  }
+
+  add(a: string, b: string): string {
+    return this.#graph.node("Add", [a, b]);
+  }
+
+  join(parts: string[]): string {
+    return parts.length === 1 ? parts[0]! : this.#graph.node("Concat", parts, { axis: 1 });
+  }
+
+  zeros({ rows }: OnnxLayout, size: number): string {
+    const graph = this.#graph;
+    const sizes = [graph.node("Shape", [rows], { end: 1 }), graph.integers([size])];
+    return graph.node("Expand", [graph.float(0), graph.node("Concat", sizes, { axis: 0 })]);
+  }
+
+  lstmCell(gates: string, before: string): [string, string] {
+    const graph = this.#graph;
+    const [input, forget, candidate, output] = graph.nodeWithOutputs(4, "Split", [gates], { axis: 1, num_outputs: 4 });
+    const gated = (gate: string, x: string) => graph.node("Mul", [graph.node("Sigmoid", [gate]), x]);
+    const cell = this.add(gated(forget!, before), gated(input!, graph.node("Tanh", [candidate!])));
+    return [gated(output!, graph.node("Tanh", [cell])), cell];
+  }
+
+  recur(recurrence: Recurrence<string, OnnxLayout>): Recurred<string> {
+    const { source } = recurrence;
+    const cache = source && this.toCache(source.keysValues, source.layout, 1);
+    return recordLoop(this.#graph, recurrence, (queries) =>
+      this.cachedCrossAttention(queries, cache!, source!.layout.mask, 1, 1),
+    );
   }
 
   selfAttention(projected: string, layout: OnnxLayout, heads: number, causal: boolean): string {
@@ -92,25 +128,25 @@ export class OnnxOperations implements Operations<string, OnnxLayout> {
     return { output: this.#joinHeads(output), added: [key, value] as Cache<string> };
   }
 
-  cachedCrossAttention(queries: string, cache: Cache<string>, mask: string, heads: number): string {
+  cachedCrossAttention(queries: string, cache: Cache<string>, mask: string, heads: number, scale?: number): string {
     const [grid] = this.#bySentence(queries, cache[0], 1, heads);
-    return this.#joinHeads(this.#attend(grid!, cache, mask, heads));
+    return this.#joinHeads(this.#attend(grid!, cache, mask, heads, scale));
   }
 
-  #attend(queries: string, [keys, values]: Cache<string>, mask: string, heads: number): string {
+  #attend(queries: string, [keys, values]: Cache<string>, mask: string, heads: number, scale?: number): string {
     const graph = this.#graph;
-    return graph.node("MatMul", [graph.node("Softmax", [this.#scores(queries, keys, mask, heads)]), values]);
+    return graph.node("MatMul", [graph.node("Softmax", [this.#scores(queries, keys, mask, heads, scale)]), values]);
   }
 
   /** onnxruntime makes one product of the transposition, the product and the scale. */
-  #scores(queries: string, keys: string, mask: string, heads: number): string {
+  #scores(queries: string, keys: string, mask: string, heads: number, scale?: number): string {
     const graph = this.#graph;
     const products = graph.node("MatMul", [queries, graph.transpose(keys, [0, 1, 3, 2])]);
-    return graph.node("Add", [graph.node("Mul", [products, this.#scale(heads)]), mask]);
+    return graph.node("Add", [graph.node("Mul", [products, this.#scale(heads, scale)]), mask]);
   }
 
-  #scale(heads: number): string {
-    return this.#graph.float((this.#width / heads) ** -0.5);
+  #scale(heads: number, scale = (this.#width / heads) ** -0.5): string {
+    return this.#graph.float(scale);
   }
 
   #causalMask({ rows }: OnnxLayout): string {

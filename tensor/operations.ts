@@ -6,17 +6,26 @@
  * Weights are named. Results belong to the caller's scope (see scope.ts).
  */
 export interface Operations<Value, Layout> {
-  /** Rows of `table` times the square root of their width, plus the sinusoids of `positions`. */
-  embed(table: string, ids: Value, positions: Value): Value;
-  linear(x: Value, weights: LinearWeights, activation?: "relu"): Value;
+  /** Rows of `table` times the square root of their width, plus the sinusoids of any `positions`. */
+  embed(table: string, ids: Value, positions?: Value): Value;
+  linear(x: Value, weights: LinearWeights, activation?: Activation): Value;
   /** With the weights `${name}.weight` and `${name}.bias`. */
   layerNorm(x: Value, name: string): Value;
-  /** In training only. It may overwrite `x`. */
-  dropout(x: Value, site: "embedding" | "activation"): Value;
+  /** In training only. It may overwrite `x`, unless that is a state. */
+  dropout(x: Value, site: "embedding" | "activation" | "state"): Value;
   /** In training only, and at random. */
   skipsLayer(stack: "encoder" | "decoder"): boolean;
   /** `x` plus `branch`, which training drops out. It may free `branch`. */
   residual(x: Value, branch: Value): Value;
+  add(a: Value, b: Value): Value;
+  /** Side by side. */
+  join(parts: Value[]): Value;
+
+  /** [sentences, size] */
+  zeros(layout: Layout, size: number): Value;
+  /** `gates` is [rows, 4 × size]: input, forget, candidate and output. It may be overwritten. */
+  lstmCell(gates: Value, cell: Value): [hidden: Value, cell: Value];
+  recur(recurrence: Recurrence<Value, Layout>): Recurred<Value>;
 
   /** `projected` is [tokens, 3 × width]: queries, keys and values. It may be freed. */
   selfAttention(projected: Value, layout: Layout, heads: number, causal: boolean): Value;
@@ -36,9 +45,32 @@ export interface Operations<Value, Layout> {
   ): { output: Value; added?: Cache<Value> };
   /**
    * Each cached sentence has equally many consecutive queries, one for each hypothesis. `mask` is
-   * [sentences, 1, 1, length], and is added to the scores.
+   * [sentences, 1, 1, length], and is added to the scores. Their `scale` is by default that of the Transformer.
    */
-  cachedCrossAttention(queries: Value, cache: Cache<Value>, mask: Value, heads: number): Value;
+  cachedCrossAttention(queries: Value, cache: Cache<Value>, mask: Value, heads: number, scale?: number): Value;
+}
+
+export type Activation = "relu" | "tanh";
+
+/** A step that is repeated along every sentence. */
+export interface Recurrence<Value, Layout> {
+  layout: Layout;
+  /** [tokens, features] */
+  inputs: Value;
+  /** Each part of the state is [sentences, size]. */
+  initial: Value[];
+  backwards?: boolean;
+  /** What `attend` attends to, with one head and unscaled scores. `keysValues` is [source tokens, 2 × width]. */
+  source?: { keysValues: Value; layout: Layout };
+  /** Gives the next state. It may use each weight, and `attend`, once. */
+  step(input: Value, state: Value[], attend: (queries: Value) => Value): Value[];
+}
+
+export interface Recurred<Value> {
+  /** [tokens, size]: the first part of the state after each token. */
+  outputs: Value;
+  /** The state after each sentence. */
+  last(): Value[];
 }
 
 /** Each is [sentences, heads, slots, head size]. */

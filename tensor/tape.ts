@@ -3,9 +3,9 @@ import type { Tensor } from "./bridge.ts";
 import { free, keep, scope } from "./scope.ts";
 
 interface Entry {
-  output: Tensor;
+  outputs: Tensor[];
   saved: unknown;
-  backward(gradient: Tensor): void;
+  backward(gradients: (Tensor | undefined)[]): void;
 }
 
 /**
@@ -18,7 +18,12 @@ export class Tape {
 
   /** `backward` must not change the gradient that it is given. `output` and `saved` are freed once it has run. */
   record(output: Tensor, saved: unknown, backward: (gradient: Tensor) => void): void {
-    this.#entries.push({ output, saved, backward });
+    this.recordMany([output], saved, ([gradient]) => backward(gradient!));
+  }
+
+  /** `backward` runs if any of the outputs has a gradient. */
+  recordMany(outputs: Tensor[], saved: unknown, backward: Entry["backward"]): void {
+    this.#entries.push({ outputs, saved, backward });
   }
 
   /** Adds to the gradient of `input`, which may already be freed: here it is only a name. */
@@ -32,11 +37,11 @@ export class Tape {
   backward(output: Tensor, gradient: Tensor): void {
     scope(() => this.send(output, gradient));
     for (let entry = this.#entries.pop(); entry; entry = this.#entries.pop()) {
-      const { backward } = entry;
-      const arrived = this.#gradients.get(entry.output);
-      if (arrived !== undefined) scope(() => backward(arrived));
-      this.#gradients.delete(entry.output);
-      free(arrived, entry.output, entry.saved);
+      const { outputs, saved, backward } = entry;
+      const arrived = outputs.map((output) => this.#gradients.get(output));
+      if (arrived.some((one) => one !== undefined)) scope(() => backward(arrived));
+      for (const output of outputs) this.#gradients.delete(output);
+      free(arrived, outputs, saved);
     }
   }
 

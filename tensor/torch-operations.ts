@@ -5,18 +5,22 @@ import { DType, type Tensor } from "./bridge.ts";
 import type { DropoutMasks } from "./dropout.ts";
 import type { Grid } from "./grid.ts";
 import { shapeOf, upload } from "./host.ts";
-import type { Cache, CachePlaces } from "./operations.ts";
+import { type LayerParts, linearLayer } from "./linear-layer.ts";
+import { lstmCell } from "./lstm-cell.ts";
+import type { Activation, Cache, CachePlaces, Recurred, Recurrence } from "./operations.ts";
 import { LAYER_NORM_EPSILON, type LinearWeights, MAX_POSITIONS, type Operations, sinusoids } from "./operations.ts";
 import { canAttendPacked, packedAttention } from "./packed-attention.ts";
 import { paddedAttention } from "./padded-attention.ts";
-import { type Products, productsFor } from "./products.ts";
+import { productsFor } from "./products.ts";
+import { join } from "./rearranging.ts";
 import { free, kept, scope } from "./scope.ts";
 import type { Tape } from "./tape.ts";
+import { TorchLoop } from "./torch-loop.ts";
 import type { NamedTensors, Weights } from "./weights.ts";
 
 /** By site. Those of `encoder` and `decoder` are for whole layers. */
 export type DropoutRates = Record<
-  "embedding" | "residual" | "activation" | "attention" | "encoder" | "decoder",
+  "embedding" | "residual" | "activation" | "attention" | "state" | "encoder" | "decoder",
   number
 >;
 
@@ -28,45 +32,49 @@ export interface Learning {
   rates: DropoutRates;
 }
 
+const activationGradients: Record<Activation, (gradient: Tensor, output: Tensor) => Tensor> = {
+  relu: (gradient, output) => aten.thresholdBackward(gradient, output, 0),
+  tanh: aten.tanhBackward,
+};
+
 /** The operations on libtorch. Each stands beside its gradient. The caller must `free` it. */
 export class TorchOperations implements Operations<Tensor, Grid> {
   readonly #weights: Weights;
   readonly #learning?: Learning;
-  readonly #products: Products;
+  readonly #parts: LayerParts;
+  #loop?: TorchLoop;
   #sinusoids?: Tensor;
 
   constructor(weights: Weights, learning?: Learning) {
     this.#weights = weights;
     this.#learning = learning;
-    this.#products = productsFor(weights.placement);
+    this.#parts = { weights, products: productsFor(weights.placement), gradients: learning?.gradients };
   }
 
-  embed(table: string, ids: Tensor, positions: Tensor): Tensor {
+  embed(table: string, ids: Tensor, positions?: Tensor): Tensor {
     const embeddings = this.#weights.working.get(table);
     const width = shapeOf(embeddings)[1]!;
-    const { device, dtype } = this.#weights.placement;
-    const waves = this.#sinusoids ?? kept(() => upload(sinusoids(width), [MAX_POSITIONS, width], device, dtype));
-    this.#sinusoids = waves;
     const scale = Math.sqrt(width);
-    const output = scope(() =>
-      aten.add_(aten.indexSelect(waves, 0, positions), aten.indexSelect(embeddings, 0, ids), scale),
-    );
+    const output = scope(() => {
+      const rows = aten.indexSelect(embeddings, 0, ids);
+      if (positions === undefined) return aten.mulScalar_(rows, scale);
+      const { device, dtype } = this.#weights.placement;
+      this.#sinusoids ??= kept(() => upload(sinusoids(width), [MAX_POSITIONS, width], device, dtype));
+      return aten.add_(aten.indexSelect(this.#sinusoids, 0, positions), rows, scale);
+    });
     return this.#record(output, [], (gradient, { gradients }) => {
       // Summed in fp32: in bf16, the many small terms of a frequent piece would round away.
       aten.indexAdd_(gradients.get(table), 0, ids, aten.to(gradient, DType.float32), scale);
     });
   }
 
-  linear(x: Tensor, names: LinearWeights, activation?: "relu"): Tensor {
-    const { working } = this.#weights;
-    const weight = working.get(names.weight);
-    const bias = names.bias === undefined ? undefined : working.get(names.bias);
-    const output = scope(() => this.#products.forward(x, weight, bias, activation));
-    return this.#record(output, [], (arrived, { tape, gradients }) => {
-      const gradient = activation ? aten.thresholdBackward(arrived, output, 0) : arrived;
-      tape.send(x, this.#products.inputGradient(gradient, weight));
-      aten.add_(gradients.get(names.weight), this.#products.weightGradient(gradient, x));
-      if (names.bias !== undefined) aten.add_(gradients.get(names.bias), aten.sumAlong(gradient, [0]));
+  linear(x: Tensor, names: LinearWeights, activation?: Activation): Tensor {
+    const layer = this.#loop?.layer(names) ?? linearLayer(names, this.#parts);
+    const output = scope(() => layer.forward(x, activation));
+    return this.#record(output, [], (arrived, { tape }) => {
+      const gradient = activation ? activationGradients[activation](arrived, output) : arrived;
+      tape.send(x, layer.inputGradient(gradient));
+      layer.learn(gradient, x);
     });
   }
 
@@ -90,10 +98,11 @@ export class TorchOperations implements Operations<Tensor, Grid> {
     });
   }
 
-  dropout(x: Tensor, site: "embedding" | "activation"): Tensor {
+  dropout(x: Tensor, site: "embedding" | "activation" | "state"): Tensor {
     const mask = this.#dropoutMask(x, site);
     if (mask === undefined) return x;
-    return this.#record(aten.mul_(x, mask), mask, (gradient, { tape }) => tape.send(x, aten.mul(gradient, mask)));
+    const output = site === "state" ? aten.mul(x, mask) : aten.mul_(x, mask);
+    return this.#record(output, mask, (gradient, { tape }) => tape.send(x, aten.mul(gradient, mask)));
   }
 
   skipsLayer(stack: "encoder" | "decoder"): boolean {
@@ -108,6 +117,33 @@ export class TorchOperations implements Operations<Tensor, Grid> {
       tape.send(x, gradient);
       tape.send(branch, mask === undefined ? gradient : aten.mul(gradient, mask));
     });
+  }
+
+  add(a: Tensor, b: Tensor): Tensor {
+    return this.#record(aten.add(a, b), [], (gradient, { tape }) => {
+      for (const term of [a, b]) tape.send(term, gradient);
+    });
+  }
+
+  join(parts: Tensor[]): Tensor {
+    return parts.length === 1 ? parts[0]! : join(parts, 1, this.#learning?.tape);
+  }
+
+  zeros({ packing, placement }: Grid, size: number): Tensor {
+    return aten.zeros([packing.sentences, size], placement.dtype, undefined, placement.device);
+  }
+
+  lstmCell(gates: Tensor, cell: Tensor): [Tensor, Tensor] {
+    return lstmCell(gates, cell, this.#weights.placement.dtype, this.#learning?.tape);
+  }
+
+  recur(recurrence: Recurrence<Tensor, Grid>): Recurred<Tensor> {
+    this.#loop = new TorchLoop(recurrence, this.#parts);
+    try {
+      return this.#loop.run(this.#learning?.tape);
+    } finally {
+      this.#loop = undefined;
+    }
   }
 
   selfAttention(projected: Tensor, layout: Grid, heads: number, causal: boolean): Tensor {
@@ -137,9 +173,9 @@ export class TorchOperations implements Operations<Tensor, Grid> {
     });
   }
 
-  cachedCrossAttention(queries: Tensor, cache: Cache<Tensor>, mask: Tensor, heads: number): Tensor {
+  cachedCrossAttention(queries: Tensor, cache: Cache<Tensor>, mask: Tensor, heads: number, scale?: number): Tensor {
     const [sentences, , , size] = shapeOf(cache[0]) as [number, number, number, number];
-    return scope(() => attendToCache(aten.view(queries, [sentences, -1, heads, size]), cache, mask));
+    return scope(() => attendToCache(aten.view(queries, [sentences, -1, heads, size]), cache, mask, scale));
   }
 
   free(): void {
@@ -175,8 +211,8 @@ export class TorchOperations implements Operations<Tensor, Grid> {
 }
 
 /** From queries of [sentences, hypotheses, heads, head size] to [sentences × hypotheses, width]. */
-function attendToCache(queries: Tensor, cache: Cache<Tensor>, mask: Tensor): Tensor {
+function attendToCache(queries: Tensor, cache: Cache<Tensor>, mask: Tensor, scale?: number): Tensor {
   const [, , heads, size] = shapeOf(queries) as [number, number, number, number];
-  const { output } = attend([aten.transpose(queries, 1, 2), ...cache], mask);
+  const { output } = attend([aten.transpose(queries, 1, 2), ...cache], mask, undefined, scale);
   return aten.reshape(aten.transpose(output, 1, 2), [-1, heads * size]);
 }

@@ -1,0 +1,95 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { exportModel, loadTranslator, pairs, presets, split, train } from "kunar";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { loadTorchTranslator } from "../../model/torch-translator.ts";
+import { readSafetensors } from "../../tensor/safetensors.ts";
+import { counter, counting } from "../support/counting.ts";
+import { runPlan } from "../support/run-plan.ts";
+import { temporaryFolder } from "../support/step.ts";
+import { device, expectClose } from "../support/tiny-model.ts";
+
+const rows = counting(700, 1, "de", "en");
+const [sources, references] = [0, 1].map((side) => rows.slice(0, 60).map((row) => row[side]));
+const weightsFile = (folder) => join(folder, "weights.safetensors");
+
+let done = {};
+beforeAll(async () => {
+  done = await runPlan(() => {
+    const data = split(pairs(rows.slice(60), { source: "de", target: "en" }), { dev: 20 });
+    const sizes = { width: 48, embeddingSize: 16, bidirectional: true, dropout: 0.05, batchTokens: 256 };
+    const learning = { learningRate: 0.02, warmup: 30, maxSteps: 400, validateEvery: 350 };
+    const lstm = train("lstm", data, { ...presets.lstm, ...sizes, ...learning });
+    const french = split(pairs(counting(60, 3, "fr", "en"), { source: "fr", target: "en" }), { dev: 10 });
+    train("child", french, { from: lstm, freeze: ["decoder"], maxSteps: 2, rehearse: false });
+    return {
+      lstm,
+      transformer: train("transformer", data, { ...counter, maxSteps: 1 }),
+      fp32: exportModel(lstm, { precision: "fp32", shortlist: false }),
+      int8: exportModel(lstm, { precision: "int8" }),
+    };
+  });
+});
+
+function onLibtorch(...names) {
+  const folders = names.map((name) => done.folderOf(done.handles[name]));
+  const translator = loadTorchTranslator(folders, { device });
+  onTestFinished(translator.free);
+  return translator;
+}
+
+const exportOf = (precision) =>
+  done
+    .resultOf(done.plan.steps.find(({ kind, options }) => kind === "export" && options.precision === precision).name)
+    .output("export");
+
+async function exported(precision) {
+  const translator = await loadTranslator(exportOf(precision), { threads: 1 });
+  onTestFinished(() => translator.free());
+  return translator;
+}
+
+test.each([
+  ["on libtorch", () => onLibtorch("lstm")],
+  ["in an ensemble with an untrained Transformer", () => onLibtorch("lstm", "transformer")],
+  ["exported in int8", () => exported("int8")],
+])("an LSTM learns to translate unseen runs of numerals: %s", async (_, open) => {
+  const translations = await (await open()).translate(sources);
+  expect(translations.filter((text, row) => text === references[row]).length).toBeGreaterThan(50);
+});
+
+test.each([{ beam: 1 }, { nBest: 4 }])("exported in fp32, it gives libtorch's results: %j", async (options) => {
+  const found = (await (await exported("fp32")).candidates(sources, options)).flat();
+  const expected = (await onLibtorch("lstm").candidates(sources, options)).flat();
+  expect(found.map(({ text }) => text)).toEqual(expected.map(({ text }) => text));
+  expectClose(...[found, expected].map((list) => list.map(({ score }) => score)), 1e-4);
+});
+
+test("its card describes it", () => {
+  expect(readFileSync(join(exportOf("int8"), "README.md"), "utf8")).toContain(
+    "LSTM with 2+2 layers of width 48, a bidirectional encoder, global attention, embeddings of size 16",
+  );
+});
+
+test("a training that goes on from a checkpoint ends with the unbroken one's bytes", async () => {
+  const { options } = done.plan.steps.find(({ name }) => name === "lstm");
+  const run = (maxSteps, earlier = []) =>
+    done.run("lstm", {
+      options: { ...options, maxSteps, validateEvery: 10 },
+      checkpoints: { own: temporaryFolder(), earlier },
+    });
+  const resumed = await run(20, [(await run(10)).checkpoints.own]);
+  expect(resumed.events[0].message).toBe("resumed from update 10");
+  const [ours, unbroken] = [resumed, await run(20)].map(({ output }) => readFileSync(weightsFile(output("model"))));
+  expect(ours.equals(unbroken)).toBe(true);
+});
+
+test("a child is an LSTM too, and keeps what it freezes", () => {
+  const [parent, child] = ["lstm", "child"].map((name) =>
+    readSafetensors(weightsFile(done.resultOf(name).output("model"))),
+  );
+  for (const name of ["decoder.0.gates.input", "decoder.attention.keys"])
+    expect(child.get(name)).toEqual(parent.get(name));
+  expect(child.get("encoder.1.backwards.gates.bias")).not.toEqual(parent.get("encoder.1.backwards.gates.bias"));
+  expect(done.resultOf("child").summary.settings).toMatchObject({ architecture: "lstm", activationDropout: 0 });
+});
