@@ -9,14 +9,14 @@ import { bridge } from "../../tensor/bridge.ts";
 import { toFloats } from "../../tensor/host.ts";
 import { seededRandom } from "../../tensor/random.ts";
 import { END_ID, START_ID } from "../../text/subwords/tokenizer.ts";
-import { example, expectClose, reversals, tinyLearner } from "../support/tiny-model.ts";
+import { example, expectClose, reversals, tinyLearner, tinyLstm } from "../support/tiny-model.ts";
 
 const limitFor = (length) => length + 4;
 const search = async (...args) => (await searchAll(...args)).map(([best]) => best.ids);
 
 /** Half trained, so that its translations differ in length and its beams have real choices. */
-function halfTrained(seed = 1) {
-  const learner = tinyLearner({ shape: { width: 32, feedForward: 32 }, learningRate: 0.01, warmup: 10, seed });
+function halfTrained(seed = 1, kind = {}) {
+  const learner = tinyLearner({ shape: { ...kind, width: 32, feedForward: 32 }, learningRate: 0.01, warmup: 10, seed });
   for (let update = 0; update < 60; update++) learner.update([reversals(32, { seed: update })]);
   const decoder = new TorchDecoder(learner.weights, learner.shape);
   onTestFinished(() => decoder.free());
@@ -53,27 +53,35 @@ function uncachedDecoder({ learner, decoder: { model, vocabularySize } }) {
 
 const sources = reversals(12, { seed: 1000, longest: 9 }).map(({ source }) => withEnd(source));
 
-test("cached steps give the probabilities of the whole model", async () => {
-  const trained = halfTrained();
-  const decoders = [trained.decoder, uncachedDecoder(trained)];
-  for (const decoder of decoders) await decoder.start(sources);
-  for (const id of [START_ID, 4, 9, 9, 3]) {
-    const [cached, whole] = await Promise.all(decoders.map((each) => each.step(new Int32Array(12).fill(id), 5)));
-    expectClose(cached.logProbabilities, whole.logProbabilities, 1e-4);
-  }
-});
+describe.each([
+  ["a Transformer", {}],
+  ["an LSTM", tinyLstm],
+])("in %s", (_, kind) => {
+  test("cached steps give the probabilities of the whole model", async () => {
+    const trained = halfTrained(1, kind);
+    const decoders = [trained.decoder, uncachedDecoder(trained)];
+    for (const decoder of decoders) await decoder.start(sources);
+    for (const id of [START_ID, 4, 9, 9, 3]) {
+      const [cached, whole] = await Promise.all(decoders.map((each) => each.step(new Int32Array(12).fill(id), 5)));
+      expectClose(cached.logProbabilities, whole.logProbabilities, 1e-4);
+    }
+  });
 
-test.each([1, 4])("with beam %i, cached search equals uncached, in any batch, and frees its tensors", async (beam) => {
-  const trained = halfTrained();
-  const options = { beam, lengthPenalty: 1, limitFor };
-  const together = await search(trained.decoder, sources, options);
-  const tensors = bridge().countTensors();
-  expect(new Set(together.map(({ length }) => length)).size).toBeGreaterThan(2);
-  expect(await search(uncachedDecoder(trained), sources, options)).toEqual(together);
-  for (const [index, source] of sources.entries()) {
-    expect(await search(trained.decoder, [source], options)).toEqual([together[index]]);
-  }
-  expect(bridge().countTensors()).toBe(tensors);
+  test.each([1, 4])(
+    "with beam %i, cached search equals uncached, in any batch, and frees its tensors",
+    async (beam) => {
+      const trained = halfTrained(1, kind);
+      const options = { beam, lengthPenalty: 1, limitFor };
+      const together = await search(trained.decoder, sources, options);
+      const tensors = bridge().countTensors();
+      expect(new Set(together.map(({ length }) => length)).size).toBeGreaterThan(2);
+      expect(await search(uncachedDecoder(trained), sources, options)).toEqual(together);
+      for (const [index, source] of sources.entries()) {
+        expect(await search(trained.decoder, [source], options)).toEqual([together[index]]);
+      }
+      expect(bridge().countTensors()).toBe(tensors);
+    },
+  );
 });
 
 test("an ensemble gives the mean of its members' probabilities", async () => {

@@ -2,15 +2,15 @@ import fc from "fast-check";
 import { InferenceSession, Tensor } from "onnxruntime-node";
 import { expect, test } from "vitest";
 import { withBatch, withEnd } from "../../model/batch.ts";
+import { networkOf } from "../../model/networks.ts";
 import { TorchDecoder } from "../../model/torch-decoder.ts";
-import { Transformer } from "../../model/transformer.ts";
 import { toFloats } from "../../tensor/host.ts";
 import { OnnxGraph } from "../../tensor/onnx-graph.ts";
 import { OnnxOperations } from "../../tensor/onnx-operations.ts";
 import { FloatWeights, quantizeRows } from "../../tensor/onnx-weights.ts";
 import { pack } from "../../tensor/packing.ts";
 import { START_ID } from "../../text/subwords/tokenizer.ts";
-import { expectClose, reversals, tinyLearner } from "../support/tiny-model.ts";
+import { expectClose, reversals, tinyLearner, tinyLstm } from "../support/tiny-model.ts";
 
 const integers = (values, shape = [values.length]) => new Tensor(values, shape);
 const open = (bytes) => InferenceSession.create(bytes, { intraOpNumThreads: 1 });
@@ -26,8 +26,8 @@ function feedsOf(sentences, prefix = "") {
   };
 }
 
-function trainedModel() {
-  const learner = tinyLearner({ learningRate: 0.05, warmup: 0 });
+function trainedModel(kind) {
+  const learner = tinyLearner({ shape: kind, learningRate: 0.05, warmup: 0 });
   for (let seed = 0; seed < 5; seed++) learner.update([reversals(8, { seed })]);
   const { weights, shape } = learner;
   const { master } = weights;
@@ -42,10 +42,10 @@ function trainedModel() {
   };
 }
 
-test("the recorded pass over a known target gives libtorch's logits", async () => {
-  const { shape, stored, libtorchLogits } = trainedModel();
+test.each([{}, tinyLstm])("the recorded pass over a known target gives libtorch's logits: %j", async (kind) => {
+  const { shape, stored, libtorchLogits } = trainedModel(kind);
   const graph = new OnnxGraph();
-  const model = new Transformer(new OnnxOperations(graph, new FloatWeights(graph, stored), shape.width), shape);
+  const model = networkOf(new OnnxOperations(graph, new FloatWeights(graph, stored), shape.width), shape);
   const [source, target] = ["source.", "target."].map((side) => {
     const input = (name, type, ...sizes) =>
       graph.input(

@@ -2,7 +2,11 @@ import { presets, train } from "kunar";
 import { expect, test } from "vitest";
 import { planOf, splits, stepOf } from "./support.ts";
 
-const planned = (options) => stepOf(planOf(() => train("a", splits(), options)), "a").options;
+const planned = (options) =>
+  stepOf(
+    planOf(() => train("a", splits(), options)),
+    "a",
+  ).options;
 
 function child(parentOptions, options) {
   return planOf(() => {

@@ -1,10 +1,10 @@
 import { normalize, presets, read, split, train } from "kunar";
 import { describe, expect, test } from "vitest";
-import { architectureOptions, architectureSchema } from "../../plan/architecture.ts";
+import { architectureSchema } from "../../plan/architecture.ts";
 import { rehearses, sizedDefaults, sizedOptions, sizingFingerprint } from "../../plan/sizing.ts";
 import { planOf, splits, stepOf } from "./support.ts";
 
-const sizes = architectureOptions.filter((option) => option !== "tiedEmbeddings");
+const sizes = ["layers", "width", "heads", "feedForward"];
 const planned = (options) =>
   stepOf(
     planOf(() => train("a", splits(), options)),
@@ -71,8 +71,8 @@ test("one given size fixes the whole shape", () => {
   expect(planned({ layers: 1 })).toMatchObject(architectureSchema.parse({ layers: 1 }));
 });
 
-test.each(Object.keys(presets))("the preset %s leaves nothing open", (name) => {
-  expect(leftOpen(presets[name])).toEqual([]);
+test.each(Object.keys(presets))("the preset %s leaves nothing open that its model has", (name) => {
+  expect(leftOpen(presets[name])).toEqual(name === "lstm" ? ["heads", "feedForward"] : []);
 });
 
 test.each([false, true])("any amount of data gives every open option a value (a parent: %s)", (hasParent) => {

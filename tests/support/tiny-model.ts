@@ -19,6 +19,9 @@ export const tinyShape = {
   sharedVocabulary: true,
 };
 
+/** Changes to `tinyShape`. */
+export const tinyLstm = { architecture: "lstm", embeddingSize: 6, bidirectional: false, tiedEmbeddings: false };
+
 /** Freed when the test ends. */
 export function tinyLearner({ shape = {}, precision = "float32", ...training } = {}) {
   const settings = trainingSchema.parse({ dropout: 0, ...training });
