@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { exportModel, loadTranslator, pairs, presets, split, train } from "kunar";
+import { exportModel, loadTranslator, pairs, presets, split, subwords, train } from "kunar";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { loadTorchTranslator } from "../../model/torch-translator.ts";
 import { readSafetensors } from "../../tensor/safetensors.ts";
@@ -17,14 +17,15 @@ let done = {};
 beforeAll(async () => {
   done = await runPlan(() => {
     const data = split(pairs(rows.slice(60), { source: "de", target: "en" }), { dev: 20 });
+    const vocabulary = subwords(data, { wholeWords: true });
     const sizes = { width: 48, embeddingSize: 16, bidirectional: true, dropout: 0.05, batchTokens: 256 };
-    const learning = { learningRate: 0.02, warmup: 30, maxSteps: 400, validateEvery: 350 };
-    const lstm = train("lstm", data, { ...presets.lstm, ...sizes, ...learning });
+    const learning = { learningRate: 0.02, warmup: 30, maxSteps: 250 };
+    const lstm = train("lstm", data, { ...presets.lstm, ...sizes, ...learning, vocabulary });
     const french = split(pairs(counting(60, 3, "fr", "en"), { source: "fr", target: "en" }), { dev: 10 });
     train("child", french, { from: lstm, freeze: ["decoder"], maxSteps: 2, rehearse: false });
     return {
       lstm,
-      transformer: train("transformer", data, { ...counter, maxSteps: 1 }),
+      transformer: train("transformer", data, { ...counter, vocabulary, maxSteps: 1 }),
       fp32: exportModel(lstm, { precision: "fp32", shortlist: false }),
       int8: exportModel(lstm, { precision: "int8" }),
     };
