@@ -10,6 +10,7 @@ import {
   type Measure,
   type TermKind,
   type TermSummary,
+  type TermTest,
 } from "../evaluation/terms/summary.ts";
 import { formatP } from "../report/format.ts";
 import { table } from "./format.ts";
@@ -41,10 +42,15 @@ function termTable({ measures, scores, notRun }: TermCounts): string[] {
 function significanceRemarks({ measures, pairs }: TermCounts): string[] {
   return [...groupBy(pairs, ({ measure }) => measure)].map(([name, tests]) => {
     const { title } = measures.find((measure) => measure.name === name)!;
+    const clear = tests.filter(({ p }) => p < significanceLevel);
     const doubtful = tests.filter(({ p }) => p >= significanceLevel);
-    if (doubtful.length === 0) return `${title}: every difference is significant (p < ${significanceLevel}).`;
-    const named = doubtful.map(({ first, second, p }) => `${first} and ${second} (${formatP(p)})`);
-    return `${title}: no significant difference between ${named.join("; ")}.`;
+    const listOf = (own: TermTest[]) =>
+      own.map(({ first, second, p }) => `${first} and ${second} (${formatP(p)})`).join("; ");
+    if (clear.length === 0) return `${title}: no difference is significant.`;
+    // The shorter list says the same.
+    return clear.length <= doubtful.length + 1
+      ? `${title}: the difference is significant ${doubtful.length > 0 ? "only " : ""}between ${listOf(clear)}.`
+      : `${title}: every difference is significant${doubtful.length > 0 ? `, except between ${listOf(doubtful)}` : ""}.`;
   });
 }
 

@@ -62,17 +62,14 @@ function expectTermList(where: string, given: Dictionary, user: string, language
 
 /** A system whose output is rewritten by rule: each standard term becomes its variety term. */
 export function replaceTerms(system: System, terms: Dictionary, options?: z.input<typeof replaceTermsSchema>): System {
-  const { name, seen, unknownTraining, targetLanguage, targetPipeline, translate } = systemOf("replaceTerms", system);
+  const { score: _score, underTag: _underTag, translate, ...inner } = systemOf("replaceTerms", system);
+  const { name, targetLanguage } = inner;
   const where = labelOf("replaceTerms", name);
   const list = expectTermList(where, terms, name, targetLanguage);
   const settings = parseOptions(where, replaceTermsSchema, options);
   return {
-    type: "system",
-    name,
-    seen,
-    unknownTraining,
+    ...inner,
     targetLanguage: list.source,
-    targetPipeline,
     translate(corpus, search) {
       const inputs = { translations: [translate(corpus, search)], dictionary: [list.ref] };
       return addStep("replace", name, settings, inputs)("translations");

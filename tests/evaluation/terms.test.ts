@@ -222,6 +222,9 @@ test.each([false, true])("terminology counts unseen terms apart, with reversed %
     { all: 12, seen: 12, unseen: 0 },
     { all: 24, seen: 12, unseen: 12 },
   ]);
+  expect(termBlocks({ kind: "terminology", ...summary })[1][2]).toBe(
+    "Unseen terms right: the difference is significant between plain and taught (p < 0.001).",
+  );
   expect(summary.pairs[1]).toMatchObject({ measure: "unseen", difference: 12, p: expect.closeTo(0, 2) });
   expect(await allRows(output("terms"), ["term", "system", "trainingPairs", "right"])).toContainEqual({
     ...{ term: buddha[Number(reversed)], system: "plain", trainingPairs: 1, right: 12 },

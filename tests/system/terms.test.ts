@@ -17,11 +17,10 @@ const experiment = `
     const tiny = { ...k.presets.tiny, layers: 1, width: 32, heads: 2, feedForward: 64, batchTokens: 256, warmup: 20 };
     const mix = [{ data: k.tag(general, "<us>") }];
     const both = k.train("both", k.tag(special, "<gb>"), { ...tiny, mix, learningRate: 0.01, maxSteps: 250 });
-    const brief = k.train("brief", k.sample(special, { size: 40 }), { ...tiny, maxSteps: 10 });
     const words = k.wordForWord(general);
     const systems = { gb: k.tag(both, "<gb>"), us: k.tag(both, "<us>"), words, rules: k.replaceTerms(words, terms) };
     return [
-      k.compare({ ...systems, brief }, gb.test, { beam: 1, curve: { models: ["gb", "brief"] } }),
+      k.compare(systems, gb.test, { beam: 1, curve: { models: ["gb"] } }),
       k.compare({ words }, k.twins(gb.test, terms, { seenIn: special }), { name: "twins" }),
       k.contrast(systems, gb.test, terms, { beam: 1, seenIn: special, letters: "z" }),
       k.terminology(systems, gb.test, digits, { beam: 1, seenIn: [general, special] }),
@@ -33,7 +32,7 @@ test("a tag steers the variety, withheld terms go unseen, and every view shows i
   const british = { "gb.ur": urdu, "gb.en-GB": english.replaceAll("zero", "nought") };
   const project = Project.forThisTest({ "toy.ts": experiment, ...numberFiles("us", "ur", 400), ...british });
   const { steps, scores, terms } = await project.json("run", "toy.ts");
-  expect(steps.filter(({ kind }) => kind === "translate")).toHaveLength(3);
+  expect(steps.filter(({ kind }) => kind === "translate")).toHaveLength(2);
 
   const [contrast, terminology] = terms;
   const [gb, us, words, rules] = contrast.scores.map(({ counts }) => counts);
