@@ -62,6 +62,7 @@ function expectTermList(where: string, given: Dictionary, user: string, language
 
 /** A system whose output is rewritten by rule: each standard term becomes its variety term. */
 export function replaceTerms(system: System, terms: Dictionary, options?: z.input<typeof replaceTermsSchema>): System {
+  // Rewritten text has no probability, and a tag is chosen on the system underneath.
   const { score: _score, underTag: _underTag, translate, ...inner } = systemOf("replaceTerms", system);
   const { name, targetLanguage } = inner;
   const where = labelOf("replaceTerms", name);
