@@ -1,7 +1,7 @@
 import { countOf, formatCount } from "../datasets/counts.ts";
 import { openInputs } from "../datasets/formats/archives.ts";
 import type { Input } from "../datasets/formats/format.ts";
-import { importVecFile } from "../model/vectors/vec-file.ts";
+import { importVecFile } from "../model/vectors/vec-import.ts";
 import { UserError } from "../plan/errors.ts";
 import type { Step } from "./step.ts";
 

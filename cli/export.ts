@@ -11,11 +11,17 @@ import { corpusNameOf, type ExportSettings, exportSchema } from "../plan/steps/e
 import { outputFolder } from "../store/artifacts.ts";
 import { readPlan } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
+import { exportVectors, isVecFile, namesVectors } from "./export-vectors.ts";
 import { type OutputOptions, printResult } from "./output.ts";
 
 export async function exportCommand(reference: string, folder: string, { json, ...given }: OutputOptions) {
   const settings = parseOptions("export", exportSchema, given);
   const store = new Store();
+  if (isVecFile(folder) || namesVectors(store, reference)) {
+    const [option] = Object.keys(given);
+    if (option) throw new UserError(`--${option} is for models, and not for word vectors. Leave it out.`);
+    return exportVectors(store, reference, folder, { json });
+  }
   const model = findModel(store, reference);
   checkIsUnused(folder);
   const isCopy = isExported(model.folder);

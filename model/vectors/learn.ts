@@ -28,7 +28,7 @@ function chooseTokens({ tokens, counts }: TokenStream, { minCount, unit }: Learn
   if (chosen.length < 2) {
     throw new UserError(
       `fewer than two ${unit} occur ${minCount} times or more. Give more text, or lower "minCount". ` +
-        "Text without spaces must be segmented first.",
+        'Text without spaces needs a "vocabulary".',
     );
   }
   return chosen.sort((a, b) => counts[b]! - counts[a]!);

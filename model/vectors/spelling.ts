@@ -1,5 +1,6 @@
 // How words and pieces are written, and how one kind is looked up among vectors of the other.
 import { END_ID, RESERVED_PIECES, SPACE_MARK } from "../../text/subwords/pieces.ts";
+import { wholeWordsOf } from "../../text/subwords/words.ts";
 import type { NgramLengths, OpenVectors, Unit } from "./tables.ts";
 
 const END_MARK = RESERVED_PIECES[END_ID]!;
@@ -8,12 +9,12 @@ const RESERVED = new Set(RESERVED_PIECES);
 /** A longer token is a link or an unspaced sentence, and not a word. */
 const LONGEST_WITH_NGRAMS = 64;
 
-// The tsheg counts as punctuation, but belongs to its Tibetan syllable.
-const INNER = String.raw`(?:[^\s\p{P}]|\u0f0b)`;
-const WORD = new RegExp(String.raw`${INNER}(?:\S*${INNER})?|\p{P}`, "gu");
-
-/** What stands between spaces, with each mark of punctuation at either end as a word of its own. */
-export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+/** The words and signs that a vocabulary of whole words would find. */
+export function wordsOf(text: string): string[] {
+  return wholeWordsOf(text)
+    .map((word) => word.trim())
+    .filter(Boolean);
+}
 
 /** Each n-gram once. A space marks the start of a word and, where it is known, the end. */
 export function ngramsOf(token: string, unit: Unit, [shortest, longest]: NgramLengths): string[] {

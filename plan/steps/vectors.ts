@@ -1,20 +1,13 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import {
-  type Corpus,
-  expectHandle,
-  type Splits,
-  type Text,
-  trainingPart,
-  type Vectors,
-  type Vocabulary,
-} from "../handles.ts";
+import { expectHandle, type Vectors, type Vocabulary } from "../handles.ts";
 import { countSchema, nameSchema, parseOptions, seedSchema } from "../options.ts";
 import type { OutputRef } from "../plan.ts";
+import { inputsOf, type TextData, textsOf } from "./text-data.ts";
 
-export const MOST_DIMENSIONS = 4096;
-export const DEFAULT_DIMENSIONS = 100;
+export const MOST_DIMENSIONS = 1024;
+const DEFAULT_DIMENSIONS = 100;
 
 const ngramLength = countSchema.max(12);
 const nameOption = nameSchema.optional().describe("What the step is called");
@@ -43,8 +36,6 @@ export type WordVectorsOptions = Omit<z.output<typeof learningSchema>, "name" | 
   minCount: number;
 };
 
-type Data = Corpus | Splits | Text;
-
 export function checkSameDimensions(where: string, own: number | undefined, other: number | undefined): void {
   if (own === undefined || other === undefined || own === other) return;
   throw new UserError(`${where}vectors of ${own} and of ${other} dimensions do not fit. Give both the same.`);
@@ -53,29 +44,25 @@ export function checkSameDimensions(where: string, own: number | undefined, othe
 const distinct = (refs: OutputRef[]) => [...new Map(refs.map((ref) => [JSON.stringify(ref), ref])).values()];
 
 /** Learns skip-gram vectors. Of a split it sees only the training part. */
-export function wordVectors(data: Data | readonly Data[], options?: z.input<typeof learningSchema>): Vectors {
-  const items = [data].flat().map((item) => expectHandle("wordVectors", item, "corpus", "splits", "text"));
-  if (items.length === 0) throw new UserError("wordVectors: the list of texts is empty.");
-  const subject = [...new Set(items.map(({ name }) => name))].slice(0, 3).join("+");
+export function wordVectors(data: TextData, options?: z.input<typeof learningSchema>): Vectors {
+  const { subject, corpora, texts } = textsOf("wordVectors", data);
   const where = labelOf("wordVectors", subject);
   const { name = subject, vocabulary, from, ...settings } = parseOptions(where, learningSchema, options);
-  const refsOf = (option: string, handle: unknown, type: "vocabulary" | "vectors") =>
-    handle === undefined ? [] : [expectHandle(`${where}, option "${option}"`, handle, type).ref];
-  const corpora = items.filter((item) => item.type !== "text").map((item) => trainingPart(item).ref);
-  const texts = items.filter((item) => item.type === "text").map(({ ref }) => ref);
-  const roles = {
+  const given = (option: string, handle: unknown, type: "vocabulary" | "vectors") =>
+    handle === undefined ? [] : [expectHandle(`${where}, option "${option}"`, handle, type)];
+  const inputs = inputsOf({
     corpora,
     texts,
-    vocabulary: refsOf("vocabulary", vocabulary, "vocabulary"),
-    from: refsOf("from", from, "vectors"),
-  };
+    vocabulary: given("vocabulary", vocabulary, "vocabulary"),
+    from: given("from", from, "vectors"),
+  });
   checkSameDimensions(`${where}: `, settings.dimensions, from?.dimensions);
 
   const dimensions = settings.dimensions ?? (from ? from.dimensions : DEFAULT_DIMENSIONS);
   const minCount = settings.minCount ?? (vocabulary ? 1 : 5);
-  const inputs = Object.fromEntries(Object.entries(roles).filter(([, refs]) => refs.length > 0));
   const ref = addStep("wordVectors", name, { ...settings, dimensions, minCount }, inputs)("vectors");
-  return { type: "vectors", name, ref, dimensions, seen: distinct([...(from?.seen ?? []), ...corpora, ...texts]) };
+  const seen = distinct([...(from?.seen ?? []), ...[...corpora, ...texts].map((text) => text.ref)]);
+  return { type: "vectors", name, ref, dimensions, seen };
 }
 
 const readingSchema = z.strictObject({

@@ -5,7 +5,7 @@ import { faultAt, hasText, readLines } from "../../datasets/formats/text.ts";
 import { UserError } from "../../plan/errors.ts";
 import { MOST_DIMENSIONS } from "../../plan/steps/vectors.ts";
 import { SPACE_MARK } from "../../text/subwords/pieces.ts";
-import { type OpenVectors, saveDescription, saveTable, type Unit } from "./tables.ts";
+import { saveDescription, saveTable, type Unit } from "./tables.ts";
 
 /** The largest published sets have 2 to 4 million. */
 const MOST_ROWS = 10_000_000;
@@ -102,16 +102,4 @@ export async function importVecFile(
   const unit: Unit = marked > vectors / 10 ? "pieces" : "words";
   saveDescription(folder, { unit, dimensions: parser.dimensions! });
   return { vectors, unit, dimensions: parser.dimensions!, repeats };
-}
-
-/** The format has no way to write a token with a space or a line's end in it. */
-export const canBeWritten = (token: string) => !/[ \t\r\n\v\f\0]/.test(token);
-
-/** Nine digits give every float back exactly. */
-export function* vecLines({ description, tokens }: OpenVectors): Generator<string> {
-  yield `${tokens.keys.filter(canBeWritten).length} ${description.dimensions}\n`;
-  for (const [index, token] of tokens.keys.entries()) {
-    if (canBeWritten(token))
-      yield `${token} ${Array.from(tokens.at(index), (value) => value.toPrecision(9)).join(" ")}\n`;
-  }
 }
