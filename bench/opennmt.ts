@@ -26,8 +26,15 @@ export interface ModelSettings {
   batchTokens: number;
 }
 
+export interface LstmSettings extends Omit<ModelSettings, "heads" | "feedForward"> {
+  embeddingSize: number;
+  clipNorm: number;
+}
+
+type AnySettings = ModelSettings | LstmSettings;
+
 /** eole has these under the same names. */
-export const learningOptions = (model: ModelSettings) => ({
+export const learningOptions = (model: AnySettings) => ({
   dropout: [model.dropout],
   attention_dropout: [0],
   label_smoothing: model.labelSmoothing,
@@ -41,26 +48,42 @@ export const learningOptions = (model: ModelSettings) => ({
   decay_method: "noam",
   learning_rate: 1,
   warmup_steps: 400,
-  max_grad_norm: 0,
+  max_grad_norm: "clipNorm" in model ? model.clipNorm : 0,
 });
 
-/** Returns Python's arguments for that training. */
-export function configureOpenNmt(folder: string, model: ModelSettings, more: object): string[] {
-  const options = {
-    data: { corpus: { path_src: "pieces.source", path_tgt: "pieces.target" } },
-    src_vocab: "pieces.vocabulary",
-    share_vocab: true,
+function networkOptions(model: AnySettings) {
+  if ("embeddingSize" in model) {
+    const attention = { global_attention: "general", input_feed: 1 };
+    return {
+      encoder_type: "rnn",
+      decoder_type: "rnn",
+      rnn_type: "LSTM",
+      word_vec_size: model.embeddingSize,
+      ...attention,
+    };
+  }
+  return {
     share_embeddings: true,
     share_decoder_embeddings: true,
     encoder_type: "transformer",
     decoder_type: "transformer",
     self_attn_type: "scaled-dot",
     position_encoding: true,
-    layers: model.layers,
-    hidden_size: model.width,
     word_vec_size: model.width,
     heads: model.heads,
     transformer_ff: model.feedForward,
+  };
+}
+
+/** Returns Python's arguments for that training. */
+export function configureOpenNmt(folder: string, model: AnySettings, more: object): string[] {
+  const options = {
+    data: { corpus: { path_src: "pieces.source", path_tgt: "pieces.target" } },
+    src_vocab: "pieces.vocabulary",
+    share_vocab: true,
+    layers: model.layers,
+    hidden_size: model.width,
+    ...networkOptions(model),
     ...learningOptions(model),
     param_init: 0,
     param_init_glorot: true,
@@ -79,6 +102,6 @@ export async function tunedVariables(): Promise<Record<string, string>> {
 }
 
 /** Trains on FOLDER/pieces.source and pieces.target, with the pieces listed in FOLDER/pieces.vocabulary. */
-export async function trainOpenNmt(python: string, folder: string, model: ModelSettings, more: object) {
+export async function trainOpenNmt(python: string, folder: string, model: AnySettings, more: object) {
   return run(python, configureOpenNmt(folder, model, more), folder, await tunedVariables());
 }

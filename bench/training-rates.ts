@@ -1,0 +1,70 @@
+// How fast Kunar trains through its real command, and how fast a peer says that it does.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { readProgress } from "../store/progress.ts";
+import { Store } from "../store/store.ts";
+import type { BenchmarkContext } from "./benchmark.ts";
+import { tokenizerOf, writePieces } from "./pieces.ts";
+import { kunar } from "./programs.ts";
+import { readGzipLines, sampleText, writeLines } from "./sample-text.ts";
+
+export interface TrainingCorpus {
+  name: string;
+  files: string[];
+  generatedWords: number;
+}
+
+// Each round's seed keeps it out of the cache.
+const experimentFor = (options: object) => `
+  import { experiment, read, split, subwords, train } from "kunar";
+  export default experiment("train", { seed: 1, maxSteps: 1, precision: ["auto", "fp32"] }, (choices) => {
+    const data = split(read(["text.source", "text.target"], { source: "de", target: "en" }), { dev: 2 });
+    const vocabulary = subwords(data, { size: 8000 });
+    train("model", data, { ...${JSON.stringify(options)}, vocabulary, ...choices });
+  });`;
+
+function sidesOf({ files, generatedWords }: TrainingCorpus, data?: string): string[][] {
+  if (data) return files.map((file) => readGzipLines(join(data, file)));
+  const sentences = sampleText("en", 29_000).map((sentence) => sentence.split(" ").slice(0, generatedWords));
+  return [sentences.map((words) => words.toReversed().join(" ")), sentences.map((words) => words.join(" "))];
+}
+
+export interface Measured {
+  rate: number;
+  megabytes: number;
+}
+
+const meanOf = (rates: number[]) => rates.reduce((sum, rate) => sum + rate) / rates.length;
+
+/** A peer's first report, with its start-up, is left out. */
+export function fromReports({ stderr, peakBytes }: { stderr: string; peakBytes: number }): Measured {
+  const rates = [...stderr.matchAll(/\/ *(\d+) tok\/s/g)].slice(1).map((match) => Number(match[1]));
+  return { rate: meanOf(rates), megabytes: peakBytes / 1e6 };
+}
+
+/** Gives a function that trains once, and leaves the same pieces in the folder for a peer. */
+export function prepareTraining({ folder, data }: BenchmarkContext, corpus: TrainingCorpus, options: object) {
+  const sides = sidesOf(corpus, data);
+  mkdirSync(folder, { recursive: true });
+  writeLines(join(folder, "text.source"), sides[0]!);
+  writeLines(join(folder, "text.target"), sides[1]!);
+  writeFileSync(join(folder, "experiment.ts"), experimentFor(options));
+  writeFileSync(join(folder, "temporal.config.ts"), 'export default { device: "cpu" };');
+
+  let runs = 0;
+  // The first third is left out, as the peers' is. The memory is that of the command, worker and server too.
+  return async function ours(seed: number, precision: string, maxSteps: number): Promise<Measured> {
+    const settings = Object.entries({ seed, precision, maxSteps }).map((setting) => `--set=${setting.join("=")}`);
+    const store = new Store(join(folder, ".kunar"));
+    const run = `train-${++runs}`;
+    const rates = new Map<number, number>();
+    const watching = setInterval(() => {
+      const progress = readProgress(store, run, "model");
+      if (progress && progress.done > maxSteps / 3) rates.set(progress.done, progress.tokensPerSecond!);
+    }, 500);
+    const running = kunar(["run", "experiment.ts", ...settings, "--foreground", "--json"], folder);
+    const { stdout, peakBytes } = await running.finally(() => clearInterval(watching));
+    writePieces(folder, tokenizerOf(store.home, JSON.parse(stdout).steps), sides);
+    return { rate: meanOf([...rates.values()]), megabytes: peakBytes / 1e6 };
+  };
+}
