@@ -1,18 +1,26 @@
+import { frequencyBias } from "../model/frequency-bias.ts";
 import { drawInitialWeights } from "../model/initial-weights.ts";
-import { tablesOf } from "../model/network.ts";
+import { outputLayerOf, tablesOf } from "../model/network.ts";
 import { loadDescription, loadWeights, type ModelDescription, shapeOfModel } from "../model/saved-model.ts";
+import type { Block } from "../model/token-files.ts";
 import { setEmbeddings, setOutputVectors } from "../model/vector-weights.ts";
 import { vectorsForPieces } from "../model/vectors/for-pieces.ts";
 import { FEWEST_DIMENSIONS } from "../model/vmf-loss.ts";
 import { architectureOf } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
 import type { TrainOptions } from "../plan/steps/train.ts";
+import type { Training } from "../plan/training.ts";
+import { overwrite } from "../tensor/host.ts";
 import type { NamedTensors } from "../tensor/weights.ts";
 import { loadVocabulary } from "../text/subwords/vocabulary.ts";
 import type { StepContext } from "./step.ts";
 
 /** The model that a training makes, and how to fill its first weights. */
-export async function startingPoint({ input, inputs }: StepContext<"train">, options: TrainOptions) {
+export async function startingPoint(
+  { input, inputs }: StepContext<"train">,
+  options: TrainOptions & Pick<Training, "labelSmoothing">,
+  blocks: Block[],
+) {
   const [parent] = inputs("model");
   const vocabulary = loadVocabulary(input("vocabulary"));
   const vectorsIn = async (role: string, side: "source" | "target") =>
@@ -32,11 +40,15 @@ export async function startingPoint({ input, inputs }: StepContext<"train">, opt
     throw new UserError(`"outputVectors" need at least ${FEWEST_DIMENSIONS} dimensions.`);
   }
   const description: ModelDescription = { architecture, sides: options.sides, vocabulary };
-  const tables = tablesOf(shapeOfModel(description));
+  const shape = shapeOfModel(description);
+  const tables = tablesOf(shape);
+  const needsBias = !parent && shape.architecture === "lstm" && !shape.outputDimensions;
+  const bias = needsBias && (await frequencyBias(blocks, shape.targetSize, options.labelSmoothing));
 
   function fill(weights: NamedTensors): void {
     if (parent) loadWeights(parent, weights);
     else drawInitialWeights(weights, options.seed);
+    if (bias) overwrite(weights.get(outputLayerOf(shape).bias), bias);
     for (const side of ["source", "target"] as const) {
       if (embeddings[side]) setEmbeddings(weights.get(tables[side]), embeddings[side]);
     }

@@ -35,7 +35,7 @@ export const trainStep: Step<"train"> = {
     const sized = { ...sizedDefaults(pairs, parent !== undefined, given.rehearse), ...given };
     const rehearse = rehearses(pairs, given.rehearse);
     if (given.rehearse && !rehearse) stored.pop();
-    const { description, fill } = await startingPoint(context, sized);
+    const { description, fill } = await startingPoint(context, sized, stored.flat());
     const { architecture, vocabulary } = description;
     checkOptionsApply(given, architecture);
     const options =

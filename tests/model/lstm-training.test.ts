@@ -85,6 +85,13 @@ test("a training that goes on from a checkpoint ends with the unbroken one's byt
   expect(ours.equals(unbroken)).toBe(true);
 });
 
+test("before it has learnt anything, it knows which pieces are frequent", async () => {
+  const { options } = done.plan.steps.find(({ name }) => name === "lstm");
+  const { summary } = await done.run("lstm", { options: { ...options, maxSteps: 1, learningRate: 1e-9 } });
+  // Eight numerals and the end mark, in a vocabulary of hundreds.
+  expect(summary.best.perplexity).toBeLessThan(13);
+});
+
 test("a child is an LSTM too, and keeps what it freezes", () => {
   const [parent, child] = ["lstm", "child"].map((name) =>
     readSafetensors(weightsFile(done.resultOf(name).output("model"))),
