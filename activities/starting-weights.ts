@@ -52,7 +52,7 @@ export async function startingPoint(
     for (const side of ["source", "target"] as const) {
       if (embeddings[side]) setEmbeddings(weights.get(tables[side]), embeddings[side]);
     }
-    if (architecture.outputDimensions) setOutputVectors(weights.get(tables.output), outputVectors);
+    if (architecture.outputDimensions) setOutputVectors(weights.get(tables.output), vocabulary.target, outputVectors);
   }
   return { description, fill };
 }

@@ -20,7 +20,7 @@ export function once<Result>(make: () => Result): () => Result {
   return () => (made ??= make());
 }
 
-export const withEffort = (settings: Limited, effort: number): Limited => ({
+export const withEffort = <Settings extends Limited>(settings: Settings, effort: number): Settings => ({
   ...settings,
   maxSteps: Math.ceil(settings.maxSteps * effort),
 });

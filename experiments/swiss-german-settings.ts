@@ -72,7 +72,7 @@ const small: Scale = {
   both: { ...compact, maxSteps: 6000 },
   single: { ...compact, maxSteps: 3000 },
   fineTuning: { ...compact, learningRate: 0.001, warmup: 100, maxSteps: 1000 },
-  langvar: { pieces: 4000, dimensions: 128, epochs: 5, base: {}, fineTuning: {} },
+  langvar: { pieces: 4000, dimensions: 256, epochs: 5, base: {}, fineTuning: {} },
 };
 
 const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 60, stopOn: "bleu" } as const;

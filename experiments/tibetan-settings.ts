@@ -6,10 +6,13 @@ interface Scale {
   /** For both languages together. */
   pieces: number;
   /** The depths of the models that are not pre-trained, and of those that are. */
-  shapes: Record<"plain" | "pretrained", TrainSettings>;
+  shapes: Record<
+    "plain" | "pretrained",
+    Pick<TrainSettings, "layers" | "encoderLayers" | "width" | "heads" | "feedForward">
+  >;
   supervised: Limited;
   withSynthetic: Limited;
-  pretraining: Limited;
+  pretraining: Limited & { rehearse?: false; subwordDropout?: 0 };
   fineTuning: Limited;
   /** How many sentences are back-translated, and with what beam. */
   synthetic: { size: number; beam: number };
@@ -28,8 +31,6 @@ const published = {
   maxLength: 250,
   maxSteps: 200_000,
 } as const;
-const { rehearse, ...pretraining } = published;
-const { subwordDropout, ...denoising } = pretraining;
 
 const paper: Scale = {
   pieces: 17_000,
@@ -39,7 +40,7 @@ const paper: Scale = {
   },
   supervised: published,
   withSynthetic: { ...published, maxSteps: 400_000 },
-  pretraining: { ...denoising, maxSteps: 500_000 },
+  pretraining: { ...published, maxSteps: 500_000 },
   fineTuning: published,
   synthetic: { size: 5_000_000, beam: 5 },
 };

@@ -32,7 +32,7 @@ type Language = "bo" | "zh";
 
 export default experiment("tibetan", parameters, ({ scale, data, direction, scoreOn, effort, systems }) => {
   const { pieces, shapes, synthetic, ...settings } = scales[scale];
-  const limited = (name: keyof typeof settings) => withEffort(settings[name], effort);
+  const limited = <Name extends keyof typeof settings>(name: Name) => withEffort(settings[name], effort);
   const { few, texts, words, dictionary } = corpora(scale, data);
   coverage(dictionary, texts.bo);
   coverage(dictionary, texts.zh);

@@ -3,14 +3,12 @@ import { describeMisfit } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
 import type { Tensor } from "../tensor/bridge.ts";
 import { overwrite, shapeOf, toFloats } from "../tensor/host.ts";
-import { END_ID } from "../text/subwords/pieces.ts";
+import { seededRandom } from "../tensor/random.ts";
+import type { Tokenizer } from "../text/subwords/tokenizer.ts";
+import type { PieceVectors } from "./vectors/for-pieces.ts";
 
-export interface PieceVectors {
-  dimensions: number;
-  /** [pieces, dimensions] */
-  values: Float32Array;
-  found: boolean[];
-}
+/** The length of a piece's own direction, beside its word vector of length 1. */
+const SIGNATURE = 1;
 
 const rowsOf = (values: Float32Array, size: number) =>
   Array.from({ length: values.length / size }, (_, row) => values.subarray(row * size, (row + 1) * size));
@@ -54,15 +52,27 @@ export function setEmbeddings(table: Tensor, vectors: PieceVectors): void {
   overwrite(table, values);
 }
 
-/** Makes every row a unit vector. Pieces without a vector keep their direction: a parent's, or a random one. */
-export function setOutputVectors(table: Tensor, vectors?: PieceVectors): void {
+/** The same for a piece in every model, so that it survives a change of vectors. */
+function signatureOf(piece: string, size: number): Float32Array {
+  const random = seededRandom(...Buffer.from(piece));
+  return Float32Array.from({ length: size }, () => (random(2) - 0.5) * (2 / Math.sqrt(size)));
+}
+
+/**
+ * Makes every row a unit vector. Pieces without a vector keep their direction: a parent's, or a random one.
+ * Pieces that stand in the same places, such as digits, have almost one vector, and no model could hit the right one.
+ * So each gets a random direction of its own added.
+ */
+export function setOutputVectors(table: Tensor, tokenizer: Tokenizer, vectors?: PieceVectors): void {
   const size = shapeOf(table)[1]!;
   if (vectors && vectors.dimensions !== size) {
     throw new UserError(`"outputVectors" have ${vectors.dimensions} dimensions, but the parent's have ${size}.`);
   }
   const values = toFloats(table);
   const rows = rowsOf(values, size);
+  for (const [id, vector] of vectors ? centredUnitRows(vectors) : []) {
+    rows[id]!.set(signatureOf(tokenizer.piece(id), size).map((own, column) => SIGNATURE * own + vector[column]!));
+  }
   for (const row of rows) toUnitLength(row);
-  for (const [id, vector] of vectors ? centredUnitRows(vectors) : []) if (id >= END_ID) rows[id]!.set(vector);
   overwrite(table, values);
 }

@@ -10,7 +10,10 @@ import { exclude, sample } from "./select.ts";
 import type { TextStage } from "./text.ts";
 import { learningOf, trainSchema } from "./train.ts";
 
-export const pretrainSchema = trainSchema.omit({ mix: true, rehearse: true, subwordDropout: true }).extend({
+export const pretrainSchema = trainSchema.omit({ mix: true }).extend({
+  // As the presets have them.
+  rehearse: z.literal(false).optional(),
+  subwordDropout: z.literal(0).optional(),
   dictionary: z
     .custom<Dictionary>((value) => isHandle(value, "dictionary"), "give a dictionary")
     .optional()
