@@ -12,11 +12,14 @@ import { Store } from "../store/store.ts";
 import type { OpenCorpus } from "./read.ts";
 
 const outputsWithRows = ({ kind }: StepOutline) =>
-  stepKinds[kind].outputs.filter((output) => ["corpus", "train", "dev", "test", "dropped"].includes(output));
+  stepKinds[kind].outputs.filter((output) =>
+    ["corpus", "dictionary", "train", "dev", "test", "dropped"].includes(output),
+  );
 
 /** Those of the source that the step's rows came from. */
 function languagesOf(plan: Plan, name: string): WrittenLanguages {
   const step = plan.steps.find((step) => step.name === name)!;
+  if (typeof (step.options as { source?: unknown }).source === "string") return step.options as WrittenLanguages;
   const parent = (step.inputs.corpus ?? step.inputs.corpora)?.[0]?.step ?? dependenciesOf(step)[0];
   return parent ? languagesOf(plan, parent) : (step.options as WrittenLanguages);
 }
@@ -26,7 +29,7 @@ export function openStoredCorpus(reference: string): OpenCorpus {
   const store = new Store();
   const run = findRun(store, runName);
   const step = findStep(run, stepName, "corpus", (step) => outputsWithRows(step).length > 0);
-  const output = rest.join("/") || "corpus";
+  const output = rest.join("/") || (outputsWithRows(step).includes("dictionary") ? "dictionary" : "corpus");
   if (!outputsWithRows(step).includes(output)) {
     const choices = outputsWithRows(step).map((name) => `${runName}/${stepName}/${name}`);
     throw new UserError(`choose one of this step's outputs: ${choices.join(", ")}.`);

@@ -1,4 +1,5 @@
 import { collectSteps } from "./builder.ts";
+import { checkDictionariesAreUnseen } from "./dictionary-leaks.ts";
 import { UserError } from "./errors.ts";
 import { parseName, suggest } from "./options.ts";
 import type { ParameterValue, Plan } from "./plan.ts";
@@ -45,6 +46,7 @@ export function experiment(name: string, ...rest: unknown[]): Experiment {
         throw new UserError(`${where}: its function cannot be async. Await what you need before experiment().`);
       });
       if (steps.length === 0) throw new UserError(`${where} has no steps.`);
+      checkDictionariesAreUnseen(steps);
       checkVocabulariesAreUnseen(steps);
       return { experiment: name, parameters, steps };
     },

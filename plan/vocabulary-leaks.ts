@@ -1,10 +1,8 @@
-import { checkDictionariesAreUnseen } from "./dictionary-leaks.ts";
 import { UserError } from "./errors.ts";
 import { isKind, type OutputRef, type PlanStep } from "./plan.ts";
 
-/** Refuses a vocabulary, segmenter or dictionary that is learnt from text out of which a test set is drawn later. */
+/** Refuses a vocabulary or segmenter that is learnt from text out of which a test set is drawn later. */
 export function checkVocabulariesAreUnseen(steps: readonly PlanStep[]): void {
-  checkDictionariesAreUnseen(steps);
   const byName = new Map(steps.map((step) => [step.name, step]));
 
   /** The sources of these rows, as far back as nothing has been held out of them. */
@@ -16,7 +14,7 @@ export function checkVocabulariesAreUnseen(steps: readonly PlanStep[]): void {
     });
 
   const draws = steps.filter((step) => isKind(step, "split") && (step.options.test > 0 || step.options.keep));
-  for (const { label, inputs } of steps.filter(({ kind }) => kind === "subwords" || kind === "segmenter")) {
+  for (const { label, inputs } of steps.filter(({ kind }) => ["subwords", "segmenter", "targetOnly"].includes(kind))) {
     const learntFrom = wholeSourcesOf(inputs.corpora);
     const split = draws.find((draw) =>
       wholeSourcesOf(draw.inputs.corpus).some((source) => learntFrom.includes(source)),

@@ -4,7 +4,7 @@ import { UserError } from "../errors.ts";
 import { type Corpus, expectHandle, isHandle, type OtherSystem, type System, type Text } from "../handles.ts";
 import { baseLanguage } from "../languages.ts";
 import { nameSchema, parseOptions } from "../options.ts";
-import { sourceSchema } from "./sources.ts";
+import { type Languages, sourceSchema } from "./sources.ts";
 import { tagSchema } from "./subwords.ts";
 import { markRows } from "./tag.ts";
 import { systemOf, translateSchema } from "./translate.ts";
@@ -24,7 +24,7 @@ export const backTranslateSchema = translateSchema.omit({ nBest: true, tag: true
 
 export type BackTranslateSettings = z.input<typeof backTranslateSchema>;
 
-export type SynthesizeOptions = Record<never, never>;
+export type SynthesizeOptions = Languages;
 
 export interface RoundTripOptions {
   minChrf: number;
@@ -49,7 +49,7 @@ export function backTranslate(system: System, text: Text, options?: BackTranslat
   const inputs = { corpus: [unseen], translations: [backward.translate(real, search)] };
   const synthetic: Corpus = {
     ...real,
-    ref: addStep("synthesize", name, {}, inputs)("corpus"),
+    ref: addStep("synthesize", name, { source: language!, target: text.source.language }, inputs)("corpus"),
     source: { language: language!, pipeline: backward.targetPipeline ?? [] },
     target: text.source,
   };
