@@ -1,21 +1,8 @@
 import type { StepKind } from "../plan/kinds.ts";
-import { alignLoaders } from "./areas/align.ts";
-import { dictionaryLoaders } from "./areas/dictionary.ts";
-import { termsLoaders } from "./areas/terms.ts";
-import { vectorsLoaders } from "./areas/vectors.ts";
-import { wordsLoaders } from "./areas/words.ts";
 import type { Step } from "./step.ts";
 
-export type Loaders<Kinds extends StepKind> = { [Kind in Kinds]: () => Promise<Step<Kind>> };
-
 // Imported on demand, so that only a compute process loads native code, and only what its step needs.
-const loaders: Loaders<StepKind> = {
-  ...vectorsLoaders,
-  ...alignLoaders,
-  ...dictionaryLoaders,
-  ...wordsLoaders,
-  ...termsLoaders,
-
+const loaders: { [Kind in StepKind]: () => Promise<Step<Kind>> } = {
   read: async () => (await import("./read.ts")).readStep,
   opus: async () => (await import("./opus.ts")).opusStep,
   pairs: async () => (await import("./pairs.ts")).pairsStep,
@@ -45,6 +32,32 @@ const loaders: Loaders<StepKind> = {
   prompt: async () => (await import("./prompt.ts")).promptStep,
   output: async () => (await import("./output.ts")).outputStep,
   compare: async () => (await import("./compare.ts")).compareStep,
+  documents: async () => (await import("./documents.ts")).documentsStep,
+  align: async () => (await import("./align.ts")).alignStep,
+  asDocuments: async () => (await import("./as-documents.ts")).asDocumentsStep,
+  alternate: async () => (await import("./alternate.ts")).alternateStep,
+  overlap: async () => (await import("./overlap.ts")).overlapStep,
+  sharingWords: async () => (await import("./sharing-words.ts")).sharingWordsStep,
+  dictionary: async () => (await import("./dictionary.ts")).dictionaryStep,
+  invert: async () => (await import("./dictionary-edits.ts")).invertStep,
+  senses: async () => (await import("./dictionary-edits.ts")).sensesStep,
+  merge: async () => (await import("./dictionary-edits.ts")).mergeStep,
+  entries: async () => (await import("./dictionary-edits.ts")).entriesStep,
+  glosses: async () => (await import("./pivot.ts")).glossesStep,
+  pivot: async () => (await import("./pivot.ts")).pivotStep,
+  induce: async () => (await import("./induce.ts")).induceStep,
+  coverage: async () => (await import("./coverage.ts")).coverageStep,
+  segmenter: async () => (await import("./segmenter.ts")).segmenterStep,
+  targetOnly: async () => (await import("./target-only.ts")).targetOnlyStep,
+  wordVectors: async () => (await import("./word-vectors.ts")).wordVectorsStep,
+  readVectors: async () => (await import("./read-vectors.ts")).readVectorsStep,
+  mapVectors: async () => (await import("./map-vectors.ts")).mapVectorsStep,
+  replace: async () => (await import("./replace-terms.ts")).replaceStep,
+  twins: async () => (await import("./twins.ts")).twinsStep,
+  contrast: async () => (await import("./contrast.ts")).contrastStep,
+  choose: async () => (await import("./choose-terms.ts")).chooseStep,
+  withhold: async () => (await import("./withhold.ts")).withholdStep,
+  terminology: async () => (await import("./terminology.ts")).terminologyStep,
 };
 
 export function importStep<Kind extends StepKind>(kind: Kind): Promise<Step<Kind>> {

@@ -1,6 +1,8 @@
 // Pins what a plan takes from outside itself, so that a run never depends on files that may change or move.
 import { statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { findDictionaryFiles } from "../datasets/dictionary/files.ts";
+import { findDocumentFiles } from "../datasets/documents/find-documents.ts";
 import { findCorpusFiles } from "../datasets/find-files.ts";
 import type { Note } from "../datasets/formats/format.ts";
 import { OpusUnreachable } from "../datasets/opus/catalogue.ts";
@@ -16,11 +18,6 @@ import { type FoundFile, hashUserFile, keepFile, keepMadeFile, type MadeFile, ma
 import { findOrCreateRun, type Run, readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { withUpkeepLease } from "../store/upkeep-lease.ts";
-import { alignFiles } from "./areas/align.ts";
-import { dictionaryFiles } from "./areas/dictionary.ts";
-import { termsFiles } from "./areas/terms.ts";
-import { vectorsFiles } from "./areas/vectors.ts";
-import { wordsFiles } from "./areas/words.ts";
 import { earlierSplitFiles } from "./earlier-split.ts";
 import { checkLoadedModels } from "./loaded-models.ts";
 import { pinOpus } from "./opus-pins.ts";
@@ -34,9 +31,6 @@ export interface PinnedPlan {
   /** Files that might be corpora, but are not read. */
   notes: string[];
 }
-
-/** The user's files that a step takes, if it is of a kind that takes some. */
-export type FileFinder = (step: PlanStep, note: Note) => Promise<{ name: string; path: string }[] | undefined>;
 
 interface Services {
   opusApi: string;
@@ -107,14 +101,13 @@ function withFiles(step: PlanStep, files: PinnedPlan["files"]): PlanStep {
 async function filesOf(store: Store, step: PlanStep, note: Note): Promise<PinnedPlan["files"] | undefined> {
   if (isKind(step, "read")) return hashAll(store, await findCorpusFiles(step.options, process.cwd(), note));
   if (isKind(step, "load")) return modelFiles(store, step.options.reference);
-  if (isKind(step, "output")) return [await oneFile(store, step.options.path)];
+  if (isKind(step, "documents")) return hashAll(store, await findDocumentFiles(step.options, process.cwd(), note));
+  if (isKind(step, "dictionary") && !step.options.entries)
+    return hashAll(store, await findDictionaryFiles(step.options, note));
+  if (isKind(step, "output") || isKind(step, "readVectors")) return [await oneFile(store, step.options.path)];
   if (isKind(step, "split") && step.options.keep) return earlierSplitFiles(store, step.options.keep);
   if (isKind(step, "filter") && step.options.custom) {
     return [madeFile(basename(step.options.custom), bundleUserFunction(step.options.custom))];
-  }
-  for (const find of [vectorsFiles, alignFiles, dictionaryFiles, wordsFiles, termsFiles]) {
-    const found = await find(step, note);
-    if (found) return hashAll(store, found);
   }
   return undefined;
 }

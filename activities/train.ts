@@ -16,7 +16,7 @@ import { readDevSet } from "./dev-set.ts";
 import { startingPoint } from "./starting-weights.ts";
 import type { Step } from "./step.ts";
 
-const curveColumns: Record<keyof Validation, Columns[string]> = {
+const curveColumns: Record<Exclude<keyof Validation, "bleu">, Columns[string]> = {
   update: "integer",
   epoch: "integer",
   learningRate: "real",

@@ -2,7 +2,7 @@
 import type { Criterion, Training } from "../plan/training.ts";
 import type { DevScores } from "./validation.ts";
 
-export interface Validation extends Omit<DevScores, "bleu"> {
+export interface Validation extends DevScores {
   update: number;
   epoch: number;
   learningRate: number;

@@ -1,8 +1,3 @@
-import { type AlignKinds, alignKinds } from "./areas/align-kinds.ts";
-import { type DictionaryKinds, dictionaryKinds } from "./areas/dictionary-kinds.ts";
-import { type TermsKinds, termsKinds } from "./areas/terms-kinds.ts";
-import { type VectorsKinds, vectorsKinds } from "./areas/vectors-kinds.ts";
-import { type WordsKinds, wordsKinds } from "./areas/words-kinds.ts";
 import type { InitializeOptions } from "./origin.ts";
 import type { RoundTripOptions, SynthesizeOptions } from "./steps/back-translate.ts";
 import type {
@@ -12,22 +7,30 @@ import type {
   PromptOptions,
   SubstituteOptions,
 } from "./steps/baselines.ts";
+import type { DictionaryOptions, MergeOptions } from "./steps/dictionaries.ts";
+import type { CoverageOptions, InduceOptions } from "./steps/dictionary-and-text.ts";
+import type { AlignOptions, AlternateOptions, AsDocumentsOptions, DocumentsOptions } from "./steps/documents.ts";
 import type { CompareOptions } from "./steps/evaluate.ts";
 import type { ExportOptions } from "./steps/export.ts";
 import type { FilterOptions } from "./steps/filter.ts";
+import type { OverlapOptions, SharingWordsOptions } from "./steps/loanwords.ts";
 import type { OpusOptions } from "./steps/opus.ts";
 import type { AnnotateOptions } from "./steps/pretrain.ts";
 import type { ReverseOptions } from "./steps/reverse.ts";
+import type { SegmenterOptions } from "./steps/segmenter.ts";
 import type { ConcatOptions, ExcludeOptions, SampleOptions, SplitOptions } from "./steps/select.ts";
-import type { LoadOptions, PairsOptions, ReadOptions } from "./steps/sources.ts";
+import type { Languages, LoadOptions, PairsOptions, ReadOptions } from "./steps/sources.ts";
 import type { SubwordsOptions } from "./steps/subwords.ts";
 import type { TagOptions } from "./steps/tag.ts";
+import type { ChooseTermsOptions, TerminologyOptions, WithholdOptions } from "./steps/terminology.ts";
 import type { RewriteOptions } from "./steps/text.ts";
 import type { EncodeOptions, TrainOptions } from "./steps/train.ts";
 import type { ScoreOptions, TranslateOptions } from "./steps/translate.ts";
+import type { ContrastOptions, ReplaceOptions, TwinsOptions } from "./steps/varieties.ts";
+import type { MapVectorsOptions, ReadVectorsOptions, WordVectorsOptions } from "./steps/vectors.ts";
 
 /** Each kind's options as they stand in a plan: checked, and with defaults filled in. */
-export interface StepOptions extends VectorsKinds, AlignKinds, DictionaryKinds, WordsKinds, TermsKinds {
+export interface StepOptions {
   read: ReadOptions;
   opus: OpusOptions;
   pairs: PairsOptions;
@@ -57,6 +60,32 @@ export interface StepOptions extends VectorsKinds, AlignKinds, DictionaryKinds, 
   prompt: PromptOptions;
   output: OutputOptions;
   compare: CompareOptions;
+  documents: DocumentsOptions;
+  align: AlignOptions;
+  asDocuments: AsDocumentsOptions;
+  alternate: AlternateOptions;
+  overlap: OverlapOptions;
+  sharingWords: SharingWordsOptions;
+  dictionary: DictionaryOptions;
+  invert: Languages;
+  senses: Languages;
+  merge: MergeOptions;
+  glosses: Languages;
+  pivot: Languages;
+  induce: InduceOptions;
+  entries: Languages;
+  coverage: CoverageOptions;
+  segmenter: SegmenterOptions;
+  targetOnly: Record<never, never>;
+  wordVectors: WordVectorsOptions;
+  readVectors: ReadVectorsOptions;
+  mapVectors: MapVectorsOptions;
+  replace: ReplaceOptions;
+  twins: TwinsOptions;
+  contrast: ContrastOptions;
+  choose: ChooseTermsOptions;
+  withhold: WithholdOptions;
+  terminology: TerminologyOptions;
 }
 
 export type StepKind = keyof StepOptions;
@@ -73,15 +102,7 @@ export interface KindDefinition<Option extends PropertyKey = string> {
   limits?: readonly Option[];
 }
 
-export type Definitions<Options> = { [Kind in keyof Options]: KindDefinition<keyof Options[Kind]> };
-
-const definitions: Definitions<StepOptions> = {
-  ...vectorsKinds,
-  ...alignKinds,
-  ...dictionaryKinds,
-  ...wordsKinds,
-  ...termsKinds,
-
+const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]> } = {
   read: { version: 1, outputs: ["corpus"], unkeyed: ["paths"] },
   opus: { version: 1, outputs: ["corpus"], unkeyed: ["include", "exclude", "versions", "archives"] },
   pairs: { version: 1, outputs: ["corpus"] },
@@ -116,7 +137,33 @@ const definitions: Definitions<StepOptions> = {
   examples: { version: 1, outputs: ["corpus"] },
   prompt: { version: 1, outputs: ["translations"], unkeyed: ["concurrency"] },
   output: { version: 1, outputs: ["translations"], unkeyed: ["path"] },
-  compare: { version: 1, outputs: ["scores"] },
+  compare: { version: 1, outputs: ["scores"], unkeyed: ["curve"] },
+  documents: { version: 1, outputs: ["documents"], unkeyed: ["paths"] },
+  align: { version: 1, outputs: ["corpus", "dropped", "links"] },
+  asDocuments: { version: 1, outputs: ["documents"] },
+  alternate: { version: 1, outputs: ["corpus", "dropped"] },
+  overlap: { version: 1, outputs: ["overlap"] },
+  sharingWords: { version: 1, outputs: ["corpus", "dropped"] },
+  dictionary: { version: 1, outputs: ["dictionary", "dropped"], unkeyed: ["paths"] },
+  invert: { version: 1, outputs: ["dictionary", "dropped"] },
+  senses: { version: 1, outputs: ["dictionary", "dropped"] },
+  merge: { version: 1, outputs: ["dictionary", "dropped"] },
+  glosses: { version: 1, outputs: ["corpus"] },
+  pivot: { version: 1, outputs: ["dictionary", "dropped"] },
+  induce: { version: 1, outputs: ["dictionary", "dropped"] },
+  entries: { version: 1, outputs: ["corpus"] },
+  coverage: { version: 1, outputs: ["missing"] },
+  segmenter: { version: 1, outputs: ["segmenter"] },
+  targetOnly: { version: 1, outputs: ["vocabulary"] },
+  wordVectors: { version: 1, outputs: ["vectors"] },
+  readVectors: { version: 1, outputs: ["vectors"], unkeyed: ["path"] },
+  mapVectors: { version: 1, outputs: ["vectors"] },
+  replace: { version: 1, outputs: ["translations"] },
+  twins: { version: 1, outputs: ["variety", "standard", "cases"] },
+  contrast: { version: 1, outputs: ["terms", "sentences"] },
+  choose: { version: 1, outputs: ["dictionary"] },
+  withhold: { version: 1, outputs: ["corpus", "dropped"] },
+  terminology: { version: 1, outputs: ["terms", "sentences"] },
 };
 
 export const stepKinds: Record<StepKind, KindDefinition> = definitions;

@@ -1,2 +1,0 @@
-export { align, alternate, asDocuments, documents } from "../steps/documents.ts";
-export { overlap, sharingWords } from "../steps/loanwords.ts";

@@ -1,2 +1,0 @@
-export { chooseTerms, terminology, withhold } from "../steps/terminology.ts";
-export { contrast, replaceTerms, type Twins, twins } from "../steps/varieties.ts";

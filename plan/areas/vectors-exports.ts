@@ -1,1 +1,0 @@
-export { mapVectors, readVectors, wordVectors } from "../steps/vectors.ts";

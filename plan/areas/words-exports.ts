@@ -1,2 +1,0 @@
-export { segmenter } from "../steps/segmenter.ts";
-export { targetOnly } from "../steps/subwords.ts";
