@@ -54,16 +54,18 @@ const paper: Scale = {
   },
 };
 
+// Chosen on the dev set. These trainings end long before they could overfit.
 const compact = {
   ...presets.small,
   layers: 2,
   feedForward: 512,
   batchTokens: 1024,
-  learningRate: 0.003,
-  warmup: 300,
+  learningRate: 0.0015,
+  warmup: 200,
+  dropout: 0,
   averageOver: 100,
-  maxLength: 80,
-  validateEvery: 2000,
+  maxLength: 64,
+  validateEvery: 1000,
   stopOn: "bleu",
 } as const;
 
@@ -71,7 +73,7 @@ const small: Scale = {
   pieces: 4000,
   both: { ...compact, maxSteps: 6000 },
   single: { ...compact, maxSteps: 3000 },
-  fineTuning: { ...compact, learningRate: 0.001, warmup: 100, maxSteps: 1000 },
+  fineTuning: { ...compact, learningRate: 0.0007, warmup: 100, maxSteps: 1000 },
   langvar: { pieces: 4000, dimensions: 256, epochs: 5, base: {}, fineTuning: {} },
 };
 

@@ -23,6 +23,7 @@ const { layers, width, heads, feedForward, ...base } = presets.base;
 /** The paper's 60 epochs of 500,000 pairs are about 200,000 updates. */
 const published = {
   ...base,
+  rehearse: false,
   accumulate: 1,
   schedule: "inverse-sqrt",
   learningRate: 0.001,

@@ -1,0 +1,78 @@
+// Matsumoto, Hayamizu and Tamura's study: do unaligned documents and Portuguese loanwords help a Tetun-English model?
+import type { Corpus, Model, Splits } from "kunar";
+import {
+  align,
+  compare,
+  concat,
+  exclude,
+  experiment,
+  overlap,
+  sample,
+  sharingWords,
+  subwords,
+  train,
+  wordVectors,
+} from "kunar";
+import { choose, type Limited, once, withEffort } from "./choose.ts";
+import { corpora, prepare } from "./tetun-data.ts";
+import { scales } from "./tetun-settings.ts";
+
+const parameters = {
+  scale: ["small", "smoke", "paper"],
+  data: "data",
+  effort: 1,
+  systems: "all",
+  curve: true,
+} as const;
+
+export default experiment("tetun", parameters, ({ scale, data, effort, systems, curve: drawsCurve }) => {
+  const { shape, words, parentPairs, ...settings } = scales[scale];
+  const { bible, unaligned, everyday, portuguese, curve } = corpora(scale, data);
+  const fit = (name: string, pairs: Splits, options: Limited) => train(name, pairs, withEffort(options, effort));
+
+  function withMore(aligned: Corpus): Splits {
+    const unseen = exclude(prepare(aligned), [bible, everyday]);
+    return { ...bible, train: concat([bible.train, unseen], { name: "augmented" }) };
+  }
+  const augmented = withMore(align(unaligned, { method: "dtw" }));
+
+  /** A recurrent model whose words and word vectors are learnt from all of `text`. */
+  function recurrent(name: string, pairs: Splits, options: Limited, text = [pairs]): Model {
+    const vocabulary = subwords(text, { wholeWords: true, shared: false, size: words, balance: true });
+    const [source, target] = (["source", "target"] as const).map((side) =>
+      wordVectors(text, { side, vocabulary, dimensions: shape.embeddingSize }),
+    );
+    return fit(name, pairs, { ...shape, ...options, vocabulary, embeddings: { source, target } });
+  }
+
+  overlap(bible, [portuguese]);
+  const loanwords = sharingWords(portuguese, bible, { size: parentPairs });
+  const parent = once(() => recurrent("parent", loanwords, settings.parent, [loanwords, bible]));
+
+  function kunar(): Model {
+    const pairs = withMore(align(unaligned, { using: [bible] }));
+    const vocabulary = subwords([loanwords, pairs], { size: settings.kunar.pieces, balance: true });
+    const from = fit("parent-kunar", loanwords, { ...settings.kunar.parent, vocabulary });
+    return fit("kunar", pairs, { ...settings.kunar.child, from });
+  }
+
+  const rows = {
+    baseline: () => recurrent("baseline", bible, settings.alone),
+    augmented: () => recurrent("augmented", augmented, settings.alone),
+    pretrained: () => fit("pretrained", bible, { ...settings.child, from: parent() }),
+    both: () => fit("both", augmented, { ...settings.child, from: parent() }),
+    kunar,
+  };
+  const note =
+    scale === "paper"
+      ? undefined
+      : "The parent is mostly a Bible with the same English as the child's training verses, which flatters transfer.";
+  const results = [compare(choose(rows, systems), { bible: bible.test, everyday }, { beam: 10, note })];
+  if (!drawsCurve) return results;
+
+  const bySize = curve.sizes.map((size) => [
+    `pairs-${size}`,
+    recurrent(`pairs-${size}`, sample(curve.data, { size }), settings.alone),
+  ]);
+  return [...results, compare(Object.fromEntries(bySize), curve.data.test, { name: "sizes", beam: 10, curve: true })];
+});
