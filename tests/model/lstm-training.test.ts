@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { exportModel, loadTranslator, pairs, presets, split, subwords, train } from "kunar";
+import { exportModel, loadTranslator, pairs, presets, split, subwords, train, wordVectors } from "kunar";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { loadTorchTranslator } from "../../model/torch-translator.ts";
+import { likelihoodsOf } from "../../model/likelihood.ts";
+import { loadMembers, loadTorchTranslator } from "../../model/torch-translator.ts";
 import { readSafetensors } from "../../tensor/safetensors.ts";
 import { counter, counting } from "../support/counting.ts";
 import { runPlan } from "../support/run-plan.ts";
@@ -23,6 +24,9 @@ beforeAll(async () => {
     const lstm = train("lstm", data, { ...presets.lstm, ...sizes, ...learning, vocabulary });
     const french = split(pairs(counting(60, 3, "fr", "en"), { source: "fr", target: "en" }), { dev: 10 });
     train("child", french, { from: lstm, freeze: ["decoder"], maxSteps: 2, rehearse: false });
+    const embeddings = wordVectors(data, { side: "both", dimensions: 20, subsample: 0 });
+    const vectors = { embeddings, outputVectors: embeddings };
+    train("vectors", data, { architecture: "lstm", width: 8, vocabulary, ...vectors, maxSteps: 1 });
     return {
       lstm,
       transformer: train("transformer", data, { ...counter, vocabulary, maxSteps: 1 }),
@@ -64,6 +68,25 @@ test.each([{ beam: 1 }, { nBest: 4 }])("exported in fp32, it gives libtorch's re
   const expected = (await onLibtorch("lstm").candidates(sources, options)).flat();
   expect(found.map(({ text }) => text)).toEqual(expected.map(({ text }) => text));
   expectClose(...[found, expected].map((list) => list.map(({ score }) => score)), 1e-4);
+});
+
+test("a translation is scored as search scored it", async () => {
+  const found = await onLibtorch("lstm").candidates(sources, { lengthPenalty: 0 });
+  const { description, members, free } = loadMembers([done.folderOf(done.handles.lstm)], device);
+  onTestFinished(free);
+  const translated = found.map(([{ text }], row) => ({ source: sources[row], target: text }));
+  const scores = await likelihoodsOf(members, description.vocabulary, translated, new AbortController().signal);
+  expectClose(
+    scores.map(({ logProbability }) => logProbability),
+    found.map(([{ score }]) => score),
+    1e-4,
+  );
+});
+
+test("its embeddings take the size of the word vectors that they start from", () => {
+  const weights = readSafetensors(weightsFile(done.resultOf("vectors").output("model")));
+  expect(weights.get("source.embedding").shape[1]).toBe(20);
+  expect(weights.get("decoder.projection.weight").shape).toEqual([20, 8]);
 });
 
 test("its card describes it", () => {
