@@ -16,6 +16,8 @@ type Context = StepContext<"wordVectors">;
 type Column = "source" | "target";
 
 const USUAL_NGRAMS: NgramLengths = [3, 6];
+/** Of the progress bar. */
+const READING_SHARE = 0.05;
 
 export const wordVectorsStep: Step<"wordVectors"> = {
   async run(context) {
@@ -38,14 +40,15 @@ async function learn(context: Context, stream: TokenStream, earlier?: OpenVector
   const unit = context.inputs("vocabulary").length > 0 ? "pieces" : "words";
 
   const { rows, report } = await readTokens(context, stream);
-  const onProgress = (share: number) => report(Math.round(rows * (1 + share * options.epochs)));
+  const onProgress = (share: number) => report(rows * (READING_SHARE + (1 - READING_SHARE) * share));
   const settings = { ...options, unit, dimensions, ngrams } as const;
   const surroundings = { earlier, pause: pauseFor(context.signal), onProgress };
   const counts = await learnVectors(stream, context.output("vectors"), settings, surroundings);
 
   const withNgrams = ngrams ? ` and ${countOf(counts.ngrams, "n-gram")}` : "";
   const text = [
-    `${formatCount(counts.vectors)} ${unit}${withNgrams} in ${dimensions} dimensions, from ${countOf(counts.tokens, "token")}`,
+    `${formatCount(counts.vectors)} ${unit}${withNgrams} in ${dimensions} dimensions`,
+    `${countOf(counts.epochs, "epoch")} of ${countOf(counts.tokens, "token")}`,
     earlier && `${formatCount(counts.continued!)} continued`,
     counts.carried > 0 && `${formatCount(counts.carried)} more kept as they were`,
   ];
@@ -56,7 +59,6 @@ function piecesOf(tokenizer: Tokenizer): (text: string) => string[] {
   return (text) => (text === "" ? [] : [...tokenizer.encode(text), END_ID].map((id) => tokenizer.piece(id)));
 }
 
-/** Progress counts each row once for reading it, and once for each epoch. */
 async function readTokens({ inputs, options, signal, progress }: Context, stream: TokenStream) {
   const [vocabulary] = inputs("vocabulary").map(loadVocabulary);
   if (options.side === "both" && vocabulary && !vocabulary.shared && inputs("texts").length > 0) {
@@ -69,14 +71,14 @@ async function readTokens({ inputs, options, signal, progress }: Context, stream
   ];
   let [rows, read] = [0, 0];
   for (const { folder } of readings) rows += await countRows(folder);
-  const report = (done: number) => progress({ done, total: rows * (1 + options.epochs), unit: "rows" });
+  const report = (done: number) => progress({ done: Math.round(done), total: rows, unit: "rows" });
   for (const { folder, column, side } of readings) {
     const tokensOf = vocabulary ? piecesOf(vocabulary[side]) : wordsOf;
     for await (const batch of readRows(folder, [column])) {
       signal.throwIfAborted();
       for (const row of batch) stream.add(tokensOf(row[column]));
       read += batch.length;
-      report(read);
+      report(READING_SHARE * read);
     }
   }
   return { rows, report };

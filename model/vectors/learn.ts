@@ -8,7 +8,7 @@ import type { Description, OpenVectors } from "./tables.ts";
 import type { TokenStream } from "./token-stream.ts";
 
 export interface LearningSettings extends SkipGramSettings, Description {
-  epochs: number;
+  epochs?: number;
   minCount: number;
   learningRate: number;
 }
@@ -18,6 +18,10 @@ interface Surroundings {
   pause: Pause;
   onProgress?(share: number): void;
 }
+
+/** After the customary five passes, the vectors of a small text still all point one way. */
+const ENOUGH_TOKENS = 10_000_000;
+export const epochsFor = (tokens: number) => Math.min(50, Math.max(5, Math.ceil(ENOUGH_TOKENS / tokens)));
 
 /** The numbers of the tokens that get a vector, the commonest first. */
 function chooseTokens({ tokens, counts }: TokenStream, { minCount, unit }: LearningSettings, earlier?: OpenVectors) {
@@ -40,7 +44,7 @@ export async function learnVectors(
   settings: LearningSettings,
   { earlier, pause, onProgress }: Surroundings,
 ) {
-  const { unit, dimensions, ngrams, epochs, seed } = settings;
+  const { unit, dimensions, ngrams, seed } = settings;
   const chosen = chooseTokens(stream, settings, earlier);
   const tokenOf = new Int32Array(stream.tokens.length).fill(-1);
   for (const [token, number] of chosen.entries()) tokenOf[number] = token;
@@ -52,6 +56,7 @@ export async function learnVectors(
   const continued = earlier && parameters.continueFrom(earlier);
   const skipGram = new SkipGram(parameters, counts, settings);
   const length = counts.reduce((sum, count) => sum + count, 0);
+  const epochs = settings.epochs ?? epochsFor(length);
   let done = 0;
   for (let epoch = 0; epoch < epochs; epoch++) {
     for (const block of stream.shuffledBlocks(seededRandom(seed, 2, epoch))) {
@@ -64,5 +69,5 @@ export async function learnVectors(
     }
   }
   const carried = await parameters.save(folder, earlier);
-  return { vectors: tokens.length, tokens: length, ngrams: parameters.ngrams, continued, carried };
+  return { vectors: tokens.length, tokens: length, epochs, ngrams: parameters.ngrams, continued, carried };
 }

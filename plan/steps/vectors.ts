@@ -24,7 +24,7 @@ const learningSchema = z.strictObject({
     .optional()
     .describe('Character n-grams, of 3 to 6 if true: none, or those of "from"'),
   window: countSchema.max(100).default(5).describe("The farthest that a token's context reaches on each side"),
-  epochs: countSchema.max(10_000).default(5).describe("Passes over the text"),
+  epochs: countSchema.max(10_000).optional().describe("Passes over the text: 5 to 50, more for less text"),
   minCount: countSchema.optional().describe("A rarer token gets no vector: 5 for words, 1 for pieces"),
   negatives: countSchema.max(100).default(5).describe("Random tokens to tell each context from"),
   subsample: z.number().min(0).max(1).default(1e-4).describe("Tokens above this frequency are thinned out; 0 for none"),

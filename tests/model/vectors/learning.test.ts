@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { wordVectorsStep } from "../../../activities/word-vectors.ts";
 import { vectorsForPieces } from "../../../model/vectors/for-pieces.ts";
+import { epochsFor } from "../../../model/vectors/learn.ts";
 import { Rows } from "../../../model/vectors/rows.ts";
 import { ngramsOf, wordsOf } from "../../../model/vectors/spelling.ts";
 import { BLOCK_TOKENS, SENTENCE_END, TokenStream } from "../../../model/vectors/token-stream.ts";
@@ -117,8 +118,8 @@ describe("learning", () => {
     for (const topic of TOPICS) {
       for (const word of topic) expect([word, ...nearest(vectors, word, 3)].sort()).toEqual(topic.toSorted());
     }
-    expect(summary.text).toMatch(/^12 words( and 1\d\d n-grams)? in 18 dimensions, from 4,800 tokens$/);
-    expect(progress.at(-1)).toEqual({ done: 2400, total: 2400, unit: "rows" });
+    expect(summary.text).toMatch(/^12 words( and 1\d\d n-grams)? in 18 dimensions; 3 epochs of 4,800 tokens$/);
+    expect(progress.at(-1)).toEqual({ done: 600, total: 600, unit: "rows" });
   });
 
   test("gives the same bytes for the same seed, however the corpus is cut into parts", async () => {
@@ -139,9 +140,14 @@ describe("learning", () => {
     expect([await keys("target"), await keys("source"), await keys("both")]).toEqual(["t m", "s m", "t s m"]);
   });
 
+  test("makes more passes over less text, unless told how many", async () => {
+    expect([100, 500_000, 50_000_000].map(epochsFor)).toEqual([50, 20, 5]);
+    expect((await learn({ epochs: undefined })).summary.epochs).toBe(50);
+  });
+
   test("stops when it is cancelled between blocks", async () => {
     const controller = new AbortController();
-    const progress = ({ done }) => done > 600 && setImmediate(() => controller.abort(new Error("cancelled")));
+    const progress = ({ done }) => done > 30 && setImmediate(() => controller.abort(new Error("cancelled")));
     await expect(learn({ epochs: 10_000 }, {}, { signal: controller.signal, progress })).rejects.toThrow("cancelled");
   });
 
