@@ -2,8 +2,8 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { weightSpecs } from "../model/networks.ts";
 import { loadDescription, saveDescription, shapeOfModel, WEIGHTS_FILE } from "../model/saved-model.ts";
-import { weightSpecs } from "../model/transformer.ts";
 import { architectureSchema } from "../plan/architecture.ts";
 import { presets } from "../plan/presets.ts";
 import { countElements } from "../tensor/host.ts";

@@ -54,6 +54,6 @@ export function corpora(scale: Scale, data: string): Corpora {
     everyday,
     unaligned: asDocuments(rest),
     portuguese: parentOf(some(parent, 2000), [whole, verses("dev"), everyday], isSmoke ? 20 : 100),
-    curve: { data: whole, sizes: isSmoke ? [200, 400] : [800, 2400, 6700] },
+    curve: { data: whole, sizes: isSmoke ? [200, 400] : [400, 1600, 6400] },
   };
 }

@@ -28,21 +28,21 @@ const paper: Scale = {
   kunar: { pieces: 8000, parent: { maxSteps: 100_000 }, child: { maxSteps: 100_000 } },
 };
 
-const quick = { ...learning, batchTokens: 1024, maxLength: 80, validateEvery: 500 };
-const compact = { ...presets.small, layers: 2, feedForward: 512, batchTokens: 1024, learningRate: 0.003, warmup: 300 };
+const quick = { ...learning, learningRate: 0.005, dropout: 0.2, maxLength: 64, validateEvery: 500 };
+const compact = { ...presets.small, layers: 2, feedForward: 512, batchTokens: 1024, learningRate: 0.0015, warmup: 200, dropout: 0 };
 
 const small: Scale = {
   shape: { ...shape, width: 256 },
   words: 6000,
   parentPairs: 30_000,
-  parent: { ...quick, maxSteps: 4000, validateEvery: 2000 },
-  child: { ...quick, maxSteps: 1500 },
-  alone: { ...quick, maxSteps: 2500 },
+  parent: { ...quick, maxSteps: 3000, validateEvery: 1500 },
+  child: { ...quick, maxSteps: 1200 },
+  alone: { ...quick, maxSteps: 1500 },
   // As many tokens as the study's parent and child get.
   kunar: {
     pieces: 4000,
-    parent: { ...compact, maxLength: 80, maxSteps: 3100, validateEvery: 2000 },
-    child: { maxSteps: 1200 },
+    parent: { ...compact, maxLength: 64, maxSteps: 2200, validateEvery: 1100 },
+    child: { maxSteps: 1000 },
   },
 };
 

@@ -47,24 +47,24 @@ const paper: Scale = {
 };
 
 const compact = { encoderLayers: 3, layers: 2, width: 256, heads: 4, feedForward: 512 };
-const quick = { batchTokens: 1024, averageOver: 100, maxLength: 64 };
-const regularised = { ...quick, dropout: 0.2, activationDropout: 0.1, attentionDropout: 0, labelSmoothing: 0.2 };
+const quick = { batchTokens: 1024, averageOver: 100, warmup: 200, maxLength: 64 };
+const regularised = { ...quick, dropout: 0.1, activationDropout: 0.1, attentionDropout: 0, labelSmoothing: 0.1 };
 
 const small: Scale = {
   pieces: 8000,
   shapes: { plain: compact, pretrained: compact },
-  supervised: { ...regularised, learningRate: 0.002, maxSteps: 3000, validateEvery: 500 },
-  withSynthetic: { ...regularised, learningRate: 0.002, maxSteps: 5000, validateEvery: 1000 },
+  supervised: { ...regularised, learningRate: 0.0015, maxSteps: 2500, validateEvery: 500 },
+  withSynthetic: { ...regularised, learningRate: 0.0015, maxSteps: 4000, validateEvery: 1000 },
   pretraining: {
     ...quick,
     dropout: 0,
     labelSmoothing: 0.1,
-    learningRate: 0.002,
+    learningRate: 0.0015,
     maxSteps: 4000,
     validateEvery: 2000,
     stopOn: "perplexity",
   },
-  fineTuning: { ...regularised, learningRate: 0.001, maxSteps: 2000, validateEvery: 500 },
+  fineTuning: { ...regularised, learningRate: 0.001, maxSteps: 1500, validateEvery: 500 },
   synthetic: { size: 20_000, beam: 1 },
 };
 

@@ -11,9 +11,6 @@ import {
   tablesOf,
 } from "./network.ts";
 
-export type { ModelShape } from "./network.ts";
-export { weightSpecs } from "./networks.ts";
-
 export function transformerWeights(shape: TransformerArchitecture): Map<string, number[]> {
   const { layers, width, feedForward } = shape;
   const shapes = new Map<string, number[]>();

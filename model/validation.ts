@@ -7,9 +7,9 @@ import type { Weights } from "../tensor/weights.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
 import { countTargetTokens, encodePair, type SourceText, scoringBatches, withBatch } from "./batch.ts";
 import { scoreLogits } from "./loss.ts";
+import type { ModelShape } from "./network.ts";
 import { searcherOn } from "./searcher.ts";
 import { TorchDecoder } from "./torch-decoder.ts";
-import type { ModelShape } from "./transformer.ts";
 import { translateTexts } from "./translate.ts";
 
 /** Perplexity and accuracy (in percent) are by target piece and unsmoothed. chrF and BLEU are of greedy translations. */
