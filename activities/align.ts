@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import {
   countRows,
   type DroppedRow,
@@ -16,6 +15,7 @@ import { describeDropped } from "../datasets/divide.ts";
 import { alignDocuments, reasonToDrop, sentencesIn, textOf } from "../datasets/documents/align-documents.ts";
 import { readDocuments } from "../datasets/documents/document-pairs.ts";
 import { quotedList } from "../datasets/formats/tracks.ts";
+import { noticeCancelling } from "../datasets/job.ts";
 import { writeTable } from "../datasets/parquet.ts";
 import { mostPairsLearnt, type TextPair } from "../datasets/sentence-alignment/word-pairs.ts";
 import type { Step, StepContext } from "./step.ts";
@@ -55,15 +55,14 @@ async function readKnown(
 /** One piece of work, because every document learns from all the others. */
 export const alignStep: Step<"align"> = {
   async run(context) {
-    const { input, output, options, progress, signal } = context;
+    const { input, output, options, progress } = context;
     const pairs = await readDocuments(input("documents"));
     const documents = await alignDocuments(pairs, options, {
       pairs: await readKnown(context, "pairs", readPairs),
       entries: await readKnown(context, "entries", readEntries),
       async onRound(share, total) {
         progress({ done: Math.round(share * total), total, unit: "rows" });
-        await setImmediate();
-        signal.throwIfAborted();
+        await noticeCancelling(context);
       },
     });
 

@@ -2,7 +2,7 @@ import { listParts } from "../datasets/corpus.ts";
 import { readEntries } from "../datasets/dictionary/entries.ts";
 import { groupBy } from "../datasets/group-by.ts";
 import { type PairScore, readPairScores } from "../datasets/pair-scores.ts";
-import { readTable } from "../datasets/parquet.ts";
+import { readWholeTable } from "../datasets/parquet.ts";
 import type { TermSummary } from "../evaluation/terms/summary.ts";
 import { type Case, writeTermTables } from "../evaluation/terms/tables.ts";
 import { hitsOf, scoredCases, summarize, type Tally } from "../evaluation/terms/tally.ts";
@@ -29,8 +29,7 @@ export const contrastStep: Step<"contrast"> = {
     const { input, output, options } = context;
     const trial = await readTrial(context, options);
     const list = new TermList(await readEntries(input("dictionary")));
-    const cases: Case[] = [];
-    for await (const batch of readTable<Case>(listParts(input("cases")), caseColumns)) cases.push(...batch);
+    const cases = await readWholeTable<Case>(listParts(input("cases")), caseColumns);
     const likelihoods = await readLikelihoods(context, [...groupBy(cases, ({ row }) => row).keys()]);
     const usageIn = (translation: string, { term }: Case) => list.usageOf(term, translation);
 

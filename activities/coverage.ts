@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { readRows } from "../datasets/corpus.ts";
+import { originalOf, readRows } from "../datasets/corpus.ts";
+import { formatPercent } from "../datasets/counts.ts";
 import { CoverageCounter } from "../datasets/dictionary/coverage.ts";
 import { readEntries } from "../datasets/dictionary/entries.ts";
 import { tracked } from "../datasets/job.ts";
@@ -11,8 +12,6 @@ import type { Step } from "./step.ts";
 
 const missingColumns = { text: "text", word: "text", count: "integer" } as const;
 
-const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}%`;
-
 export const coverageStep: Step<"coverage"> = {
   async run(context) {
     const { input, inputs, options, output } = context;
@@ -21,7 +20,7 @@ export const coverageStep: Step<"coverage"> = {
     const counters: [name: string, counter: CoverageCounter][] = [];
     for (const { language, ofText, ofDictionary } of options.sides) {
       const terms = new TermFinder(entries.map((entry) => [entry[ofDictionary], true] as const));
-      const column = ofText === "source" ? "originalSource" : "originalTarget";
+      const column = originalOf[ofText];
       for (const [index, folder] of inputs("texts").entries()) {
         const counter = new CoverageCounter(terms, segment);
         for await (const batch of tracked(context, readRows(folder, [column]))) {
@@ -37,7 +36,7 @@ export const coverageStep: Step<"coverage"> = {
     const totals = counters.map(([name, counter]) => [name, counter.totals] as const);
     const shares = totals.map(
       ([name, { tokens, coveredTokens, types, coveredTypes }]) =>
-        `${name} ${percent(coveredTokens, tokens)} (${percent(coveredTypes, types)})`,
+        `${name} ${formatPercent(coveredTokens / tokens)} (${formatPercent(coveredTypes / types)})`,
     );
     return { text: `tokens (types) covered: ${shares.join(", ")}`, coverage: Object.fromEntries(totals) };
   },

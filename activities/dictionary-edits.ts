@@ -1,7 +1,9 @@
 // The steps that need nothing but dictionaries.
+
 import { writeCorpus } from "../datasets/corpus.ts";
 import { addCounts, countEach, countOf, formatCount } from "../datasets/counts.ts";
 import { EntryList } from "../datasets/dictionary/entry-list.ts";
+import { addCount } from "../text/add-count.ts";
 import { termKey } from "../text/terms.ts";
 import { loadDictionary, type Offered, saveDictionary } from "./dictionary-files.ts";
 import type { Step } from "./step.ts";
@@ -28,7 +30,7 @@ export const sensesStep: Step<"senses"> = {
     const { entries, offered } = await loadDictionary(input("dictionary"));
     const headwords = entries.map(({ source }) => termKey(source));
     const senses = new Map<string, number>();
-    for (const headword of headwords) senses.set(headword, (senses.get(headword) ?? 0) + 1);
+    for (const headword of headwords) addCount(senses, headword);
     const list = new EntryList();
     entries.forEach((entry, index) => {
       if (senses.get(headwords[index]!) === 1) list.add(entry);

@@ -2,7 +2,8 @@
 import { readDescriptionFile } from "../model/description-file.ts";
 import { checkFitsParent } from "../plan/architecture.ts";
 import { isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
-import { checkCanBeScored, type Writer, writesLowerCase } from "../plan/steps/evaluate.ts";
+import { writesLowerCase } from "../plan/steps/evaluate.ts";
+import { checkCanBeScored, type Writer } from "../plan/steps/trial.ts";
 import type { Store } from "../store/store.ts";
 import { findSavedModel } from "./saved-model.ts";
 

@@ -3,7 +3,7 @@ import { formatCount } from "../datasets/counts.ts";
 import { type Entry, readEntries, readStoredEntries } from "../datasets/dictionary/entries.ts";
 import { EntryList, mostTranslations } from "../datasets/dictionary/entry-list.ts";
 import { groupBy } from "../datasets/group-by.ts";
-import { readTable } from "../datasets/parquet.ts";
+import { checkWasRun, readTranslations } from "../evaluation/translations.ts";
 import { termKey } from "../text/terms.ts";
 import { readSources } from "./baseline-files.ts";
 import { loadDictionary, saveDictionary } from "./dictionary-files.ts";
@@ -22,10 +22,8 @@ export const glossesStep: Step<"glosses"> = {
 const fullStop = /\s*[.。।۔]$/;
 
 async function translatedGlosses(corpus: string, translations: string): Promise<Entry[]> {
-  const texts: string[] = [];
-  const batches = readTable<{ translation?: string; rank: number }>(listParts(translations), ["translation", "rank"]);
-  for await (const batch of batches)
-    for (const { translation = "", rank } of batch) if (rank === 1) texts.push(translation);
+  checkWasRun(translations);
+  const texts = await readTranslations(listParts(translations));
   // A system that learnt from sentences ends a single word as one.
   return (await readSources(corpus)).map((source, row) => ({
     source,

@@ -7,7 +7,7 @@ import { tracked } from "../datasets/job.ts";
 import { readTable, writeTable } from "../datasets/parquet.ts";
 import { varietyWriter } from "../evaluation/baselines/replace-terms.ts";
 import { notRunFile } from "../evaluation/summary.ts";
-import { reasonNotRun } from "../evaluation/trial.ts";
+import { reasonNotRun } from "../evaluation/translations.ts";
 import type { Step } from "./step.ts";
 import { translationColumns } from "./translation-columns.ts";
 

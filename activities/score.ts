@@ -6,13 +6,16 @@ import { preparePair } from "../model/prepare.ts";
 import { loadMembers } from "../model/torch-translator.ts";
 import { partByPart } from "./part-by-part.ts";
 
-export const scoreStep = partByPart<"score">(async ({ inputs, options, device, signal }, part, path) => {
-  const rows = await readAllRows([part], ["source", "originalSource", "originalTarget"]);
-  const { description, members, free } = loadMembers(inputs("model"), device);
-  try {
-    const pairs = rows.map(preparePair(description, options.tag));
-    await writeTable(path, pairScoreColumns, await likelihoodsOf(members, description.vocabulary, pairs, signal));
-  } finally {
-    free();
-  }
-}, "likelihoods");
+export const scoreStep = partByPart<"score">(
+  async ({ inputs, options, device, signal }, part, path) => {
+    const rows = await readAllRows([part], ["source", "originalSource", "originalTarget"]);
+    const { description, members, free } = loadMembers(inputs("model"), device);
+    try {
+      const pairs = rows.map(preparePair(description, options.tag));
+      await writeTable(path, pairScoreColumns, await likelihoodsOf(members, description.vocabulary, pairs, signal));
+    } finally {
+      free();
+    }
+  },
+  { outputName: "likelihoods" },
+);

@@ -2,7 +2,7 @@ import { listParts, mapRows } from "../datasets/corpus.ts";
 import { dividePart, linkOutput, packOutput, summarizeKept, type Verdict } from "../datasets/divide.ts";
 import { type Cut, findCut, rankOf } from "../datasets/loanwords.ts";
 import { loadNote, loadNumbers, saveNote, saveNumbers } from "../datasets/notes.ts";
-import { childWords } from "./overlap.ts";
+import { childWords } from "./child-words.ts";
 import type { Step } from "./step.ts";
 
 const [unshared, surplus] = [{ reason: "no-shared-word" }, { reason: "not-sampled" }];

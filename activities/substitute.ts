@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type LexiconEntry, lexiconColumns } from "../datasets/alignment/lexicon.ts";
-import { readTable } from "../datasets/parquet.ts";
+import { readWholeTable } from "../datasets/parquet.ts";
 import { wordTranslator } from "../evaluation/baselines/word-for-word.ts";
 import { compilePipeline } from "../text/pipeline.ts";
 import { readSources, writeTranslations } from "./baseline-files.ts";
@@ -9,10 +9,7 @@ import type { Step } from "./step.ts";
 
 export const substituteStep: Step<"substitute"> = {
   async run({ input, output, options }) {
-    const lexicon: LexiconEntry[] = [];
-    for await (const batch of readTable<LexiconEntry>(join(input("lexicon"), lexiconFile), lexiconColumns)) {
-      lexicon.push(...batch);
-    }
+    const lexicon = await readWholeTable<LexiconEntry>(join(input("lexicon"), lexiconFile), lexiconColumns);
     const prepare = compilePipeline(options.pipeline);
     const translate = wordTranslator(lexicon, options.frequencyRatio);
     const sources = await readSources(input("corpus"));

@@ -4,7 +4,7 @@ import { translationsOfPart } from "./part-translations.ts";
 
 /** Monolingual text is stored as a source. Here it becomes the target of its translation. */
 export const synthesizeStep = partByPart<"synthesize">(async ({ input }, part, path) => {
-  const sources = await translationsOfPart(input("corpus"), part, input("translations"));
+  const sources = await translationsOfPart(part, input("translations"));
   const rows = (await readAllRows([part], rowColumnNames)).map((row, index) => ({
     ...row,
     source: sources[index]!,

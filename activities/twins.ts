@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { partName, readAllRows, rowColumnNames, writeCorpus } from "../datasets/corpus.ts";
+import { originalOf, partName, readAllRows, rowColumnNames, writeCorpus } from "../datasets/corpus.ts";
 import { countOf, formatCount } from "../datasets/counts.ts";
 import { readEntries } from "../datasets/dictionary/entries.ts";
 import { writeTable } from "../datasets/parquet.ts";
@@ -50,7 +50,7 @@ export const twinsStep: Step<"twins"> = {
 async function seenMoreThanOnce(context: StepContext<"twins">, list: TermList, terms: Set<Term>): Promise<Set<Term>> {
   const [once, twice] = [new Set<Term>(), new Set<Term>()];
   for (const [index, corpus] of context.inputs("seenIn").entries()) {
-    const column = context.options.sides[index] === "source" ? "originalSource" : "originalTarget";
+    const column = originalOf[context.options.sides[index]!];
     for await (const row of trainingRows(context, corpus)) {
       for (const { term } of list.find(row[column], "variety")) {
         if (terms.has(term)) (once.has(term) ? twice : once).add(term);

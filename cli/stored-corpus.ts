@@ -4,7 +4,7 @@ import type { WrittenLanguages } from "../datasets/formats/writers.ts";
 import { readTable } from "../datasets/parquet.ts";
 import { UserError } from "../plan/errors.ts";
 import { stepKinds } from "../plan/kinds.ts";
-import { dependenciesOf, type Plan } from "../plan/plan.ts";
+import { dependenciesOf, type Plan, rowInputsOf } from "../plan/plan.ts";
 import { outputFolder } from "../store/artifacts.ts";
 import { findStep, finishedArtifact } from "../store/finished-step.ts";
 import { findRun, readPlan, type StepOutline } from "../store/runs.ts";
@@ -13,14 +13,14 @@ import type { OpenCorpus } from "./read.ts";
 
 const outputsWithRows = ({ kind }: StepOutline) =>
   stepKinds[kind].outputs.filter((output) =>
-    ["corpus", "dictionary", "train", "dev", "test", "dropped"].includes(output),
+    ["corpus", "dictionary", "train", "dev", "test", "variety", "standard", "dropped"].includes(output),
   );
 
 /** Those of the source that the step's rows came from. */
 function languagesOf(plan: Plan, name: string): WrittenLanguages {
   const step = plan.steps.find((step) => step.name === name)!;
   if (typeof (step.options as { source?: unknown }).source === "string") return step.options as WrittenLanguages;
-  const parent = (step.inputs.corpus ?? step.inputs.corpora)?.[0]?.step ?? dependenciesOf(step)[0];
+  const parent = (rowInputsOf(step)[0] ?? step.inputs.dictionary?.[0])?.step ?? dependenciesOf(step)[0];
   return parent ? languagesOf(plan, parent) : (step.options as WrittenLanguages);
 }
 

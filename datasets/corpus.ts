@@ -1,6 +1,6 @@
 // A corpus is a folder of part-NNNNN.parquet files, read in that order. A part is the unit of work and of memory.
 import { constants, copyFileSync, existsSync, linkSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Columns, countTableRows, type Rows, writeTable } from "./parquet.ts";
 import { readColumns } from "./read-columns.ts";
 
@@ -44,6 +44,8 @@ export const rowColumns = {
   end: "integer",
 } satisfies Record<keyof Row, Columns[string]>;
 
+export const originalOf = { source: "originalSource", target: "originalTarget" } as const;
+
 export const droppedColumns = { ...rowColumns, reason: "text" } satisfies Columns;
 
 export function rawRow(source: string, target: string, origin: string): Row {
@@ -64,6 +66,12 @@ const partsOf = (folderOrPart: string) => (statSync(folderOrPart).isFile() ? [fo
 
 export function countRows(folderOrPart: string): Promise<number> {
   return countTableRows(partsOf(folderOrPart));
+}
+
+/** The rows in the parts before this one of its corpus. */
+export function countRowsBefore(part: string): Promise<number> {
+  const parts = listParts(dirname(part));
+  return countTableRows(parts.slice(0, parts.indexOf(part)));
 }
 
 export const rowColumnNames = Object.keys(rowColumns) as (keyof Row)[];

@@ -1,17 +1,18 @@
 // Tallies by name, which shards leave in their folders for the step's summary.
+import { addCount } from "../text/add-count.ts";
 import { loadNote, saveNote } from "./notes.ts";
 
 export type Counts = Record<string, number>;
 
 export function addCounts(all: readonly Counts[]): Counts {
   const total = new Map<string, number>();
-  for (const [name, count] of all.flatMap(Object.entries)) total.set(name, (total.get(name) ?? 0) + count);
+  for (const [name, count] of all.flatMap(Object.entries)) addCount(total, name, count);
   return Object.fromEntries(total);
 }
 
 export function countEach(names: readonly (string | undefined)[]): Counts {
   const counts = new Map<string, number>();
-  for (const name of names) if (name !== undefined) counts.set(name, (counts.get(name) ?? 0) + 1);
+  for (const name of names) if (name !== undefined) addCount(counts, name);
   return Object.fromEntries(counts);
 }
 
@@ -26,6 +27,8 @@ export async function loadCounts(folders: readonly string[]): Promise<Counts> {
 }
 
 export const formatCount = (count: number) => count.toLocaleString("en-US");
+
+export const formatPercent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
 export const countOf = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 

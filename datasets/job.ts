@@ -1,3 +1,5 @@
+import { setImmediate } from "node:timers/promises";
+
 /** What a long pass over a corpus needs from the step that runs it. */
 export interface Job {
   scratch: string;
@@ -14,4 +16,10 @@ export async function* tracked<Row>(job: Job, batches: AsyncIterable<Row[]>, tot
     done += batch.length;
     job.progress({ done, total, unit: "rows" });
   }
+}
+
+/** A cancellation arrives only through the event loop, so long work must yield to it. */
+export async function noticeCancelling({ signal }: Pick<Job, "signal">): Promise<void> {
+  await setImmediate();
+  signal.throwIfAborted();
 }

@@ -1,5 +1,7 @@
 // The words that a language shares with another, and the rows that hold them.
+
 import { deriveSeed } from "../tensor/random.ts";
+import { addCount } from "../text/add-count.ts";
 import { foldWord, splitWords } from "./alignment/words.ts";
 import { readRows } from "./corpus.ts";
 
@@ -11,7 +13,7 @@ export const wordsOf = (text: string) =>
 export async function countWords(corpus: string): Promise<Map<string, number>> {
   const counts = new Map<string, number>();
   for await (const batch of readRows(corpus, ["source"])) {
-    for (const { source } of batch) for (const word of wordsOf(source)) counts.set(word, (counts.get(word) ?? 0) + 1);
+    for (const { source } of batch) for (const word of wordsOf(source)) addCount(counts, word);
   }
   return counts;
 }

@@ -102,6 +102,16 @@ export async function* readTable<Row>(
   }
 }
 
+/** For tables that fit in memory. */
+export async function readWholeTable<Row>(
+  paths: string | readonly string[],
+  columns: readonly string[] | Columns,
+): Promise<Row[]> {
+  const batches: Row[][] = [];
+  for await (const batch of readTable<Row>(paths, columns)) batches.push(batch);
+  return batches.flat();
+}
+
 /** Streams a query's rows as objects. Nothing else can run on `database` meanwhile. */
 export async function* queryRows<Row>(database: Database, query: string, parameters: Parameters = {}) {
   const shape = await database.run(`FROM (${query}) LIMIT 0`, parameters);

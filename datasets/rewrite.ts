@@ -1,10 +1,8 @@
-import { mapRows, rowColumns, shareFile } from "./corpus.ts";
+import { mapRows, originalOf, rowColumns, shareFile } from "./corpus.ts";
 import { copyToParquet, fileList, parquetFiles, withDatabase } from "./database.ts";
 import { createTable, wholeValue } from "./parquet.ts";
 
 type Rewrites = Partial<Record<"source" | "target", (text: string) => string>>;
-
-const originalOf = { source: "originalSource", target: "originalTarget" } as const;
 
 /** Writes a part with new working text. Only the text that changes travels back from JavaScript. */
 export async function rewritePart(part: string, rewrites: Rewrites, path: string): Promise<void> {

@@ -1,6 +1,5 @@
 // Has each test set of a comparison scored.
-import { setImmediate } from "node:timers/promises";
-import type { Job } from "../datasets/job.ts";
+import { type Job, noticeCancelling } from "../datasets/job.ts";
 import type { CompareOptions } from "../plan/steps/evaluate.ts";
 import type { ComparisonSummary, SentenceRow, SystemScores } from "./summary.ts";
 import { compareOnTestSet, type TestSetResult } from "./test-set.ts";
@@ -11,13 +10,9 @@ export async function compareSystems(
   options: CompareOptions,
 ): Promise<{ summary: ComparisonSummary; sentences: SentenceRow[] }> {
   const { testSets, notRun, unchecked } = await readTrial(job, options);
-  const noticeCancelling = async () => {
-    await setImmediate();
-    job.signal.throwIfAborted();
-  };
   const results: TestSetResult[] = [];
   for (const { outputs, ...testSet } of testSets) {
-    results.push(await compareOnTestSet(testSet, outputs, options.lowercase, noticeCancelling));
+    results.push(await compareOnTestSet(testSet, outputs, options.lowercase, () => noticeCancelling(job)));
   }
 
   const scores = results.flatMap(({ scores }) => scores);

@@ -1,15 +1,13 @@
 // What every step that scores systems starts from: the test sets, the translations, and the rows that were seen.
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { listParts } from "../datasets/corpus.ts";
 import { countOf, formatCount } from "../datasets/counts.ts";
 import { readTexts, type Texts } from "../datasets/fold.ts";
 import type { Job } from "../datasets/job.ts";
-import { readTable } from "../datasets/parquet.ts";
 import { UserError } from "../plan/errors.ts";
-import type { TrialOptions } from "../plan/steps/evaluate.ts";
+import type { TrialOptions } from "../plan/steps/trial.ts";
 import { findLeaks, hasUnknownTraining } from "./leaks.ts";
-import { notRunFile, type SystemNotRun } from "./summary.ts";
+import type { SystemNotRun } from "./summary.ts";
+import { readTranslations, reasonNotRun } from "./translations.ts";
 
 export interface TrialInputs {
   /** The folders in one of the roles that `TrialOptions` describes. */
@@ -65,7 +63,7 @@ export async function readTrial(job: Job & TrialInputs, options: TrialOptions): 
         notRun.push({ system: name, testSet: testSet.name, reason });
         continue;
       }
-      const translations = await Promise.all(folders.map((folder) => readTranslations(folder, name, testSet)));
+      const translations = await Promise.all(folders.map((folder) => translationsBy(name, folder, testSet)));
       testSet.outputs.push({ name, translations, seen: testSet.rows.map((row) => wasSeen(row, trainedOn[index]!)) });
     }
   }
@@ -78,16 +76,8 @@ export async function readTrial(job: Job & TrialInputs, options: TrialOptions): 
   return { testSets, notRun, unchecked };
 }
 
-export function reasonNotRun(folder: string): string | undefined {
-  const path = join(folder, notRunFile);
-  return existsSync(path) && listParts(folder).length === 0 ? readFileSync(path, "utf8").trim() : undefined;
-}
-
-async function readTranslations(folder: string, system: string, { name, rows }: TestSet): Promise<string[]> {
-  const translations: string[] = [];
-  for await (const batch of readTable<{ translation: string }>(listParts(folder), ["translation"])) {
-    for (const { translation } of batch) translations.push(translation);
-  }
+async function translationsBy(system: string, folder: string, { name, rows }: TestSet): Promise<string[]> {
+  const translations = await readTranslations(listParts(folder));
   if (translations.length === rows.length) return translations;
   throw new UserError(
     `${system} has ${countOf(translations.length, "translation")} for the ${countOf(rows.length, "row")} of ${name}.`,

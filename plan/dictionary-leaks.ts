@@ -1,8 +1,6 @@
 import { UserError } from "./errors.ts";
 import { dependenciesOf, isKind, type OutputRef, type PlanStep } from "./plan.ts";
-
-/** The outputs that some rows passed through, from their source on. */
-type Route = { step: PlanStep; output: string }[];
+import { areDealtApart, type Route, routeFinder } from "./routes.ts";
 
 const heldOutParts = ["dev", "test"] as const;
 
@@ -25,19 +23,11 @@ function turnsAwayFrom(route: Route, other: Route): boolean {
 }
 
 const mayShareRows = (a: Route, b: Route) =>
-  sourceOf(a) === sourceOf(b) && !turnsAwayFrom(a, b) && !turnsAwayFrom(b, a);
+  sourceOf(a) === sourceOf(b) && !areDealtApart(a, b) && !turnsAwayFrom(a, b) && !turnsAwayFrom(b, a);
 
 /** Refuses a dictionary that is induced from dev or test rows, whether they are set aside before or afterwards. */
 export function checkDictionariesAreUnseen(steps: readonly PlanStep[]): void {
-  const byName = new Map(steps.map((step) => [step.name, step]));
-
-  function routesTo({ step: name, output }: OutputRef): Route[] {
-    const step = byName.get(name)!;
-    const supplied = step.kind === "split" && step.inputs[output]?.length ? step.inputs[output] : undefined;
-    const earlier = supplied ?? step.inputs.corpus ?? step.inputs.corpora;
-    return (earlier?.flatMap(routesTo) ?? [[]]).map((route) => [...route, { step, output }]);
-  }
-
+  const routesTo = routeFinder(steps);
   const heldOut = steps.flatMap((step) =>
     heldOutParts
       .filter((part) => isKind(step, "split") && (step.options[part] || step.options.keep || step.inputs[part]?.length))

@@ -1,7 +1,6 @@
 // What steps return. A handle holds no data: it names an output that the plan will produce.
 import type { Architecture } from "./architecture.ts";
 import { UserError } from "./errors.ts";
-import { baseLanguage } from "./languages.ts";
 import type { OutputRef } from "./plan.ts";
 import type { TextStage } from "./steps/text.ts";
 import type { TranslateOptions } from "./steps/translate.ts";
@@ -22,6 +21,8 @@ export interface Sides {
   source: Side;
   target: Side;
 }
+
+export type SideName = keyof Sides;
 
 export interface Corpus extends Sides {
   type: "corpus";
@@ -196,7 +197,7 @@ export function expectHandle<Type extends Handle["type"]>(
   throw new UserError(`${where}: expected ${wanted}, but got ${given}.${hint}`);
 }
 
-export function trainingPart(data: Corpus | Splits): Corpus {
+export function trainingPart<Rows extends Corpus | Text = Corpus>(data: Rows | Splits): Rows | Corpus {
   return data.type === "splits" ? data.train : data;
 }
 
@@ -208,21 +209,18 @@ export function directionOf({ source, target }: Sides): string {
   return `${source.language}-${target.language}`;
 }
 
-/** Two corpora that are used as one must have had the same steps on a language that they share. */
+/** Two corpora that are used as one must have had the same steps. */
 export function checkSameSteps(where: string, names: [string, string], side: Side, other: Side, remedy: string): void {
   if (haveSameSteps(side, other)) return;
+  const theirs = other.language === side.language ? "" : `the ${other.language} text `;
   throw new UserError(
-    `${where}: the ${side.language} text of ${names[0]} and of ${names[1]} was normalised or ` +
+    `${where}: the ${side.language} text of ${names[0]} and ${theirs}of ${names[1]} was normalised or ` +
       `transliterated differently. ${remedy}`,
   );
 }
 
 export const haveSameSteps = (a: Side, b: Side) => isSame(stepsOf(a), stepsOf(b));
 
-/** Varieties of one language are normalised alike. */
-const stepsOf = ({ language, pipeline }: Side) => [
-  baseLanguage(language),
-  pipeline.map((stage) => ("language" in stage ? { ...stage, language: baseLanguage(stage.language) } : stage)),
-];
+const stepsOf = ({ pipeline }: Side) => pipeline.map((stage) => ({ ...stage, language: undefined }));
 
 export const isSame = <Value>(a: Value, b: Value) => JSON.stringify(a) === JSON.stringify(b);

@@ -40,3 +40,7 @@ export function isKind<Kind extends StepKind>(step: PlanStep, kind: Kind): step 
 export function dependenciesOf(step: PlanStep): string[] {
   return [...new Set(Object.values(step.inputs).flatMap((refs) => refs.map((ref) => ref.step)))];
 }
+
+/** The inputs whose text a step hands on in its rows. */
+export const rowInputsOf = ({ inputs }: PlanStep): OutputRef[] =>
+  inputs.corpus ?? inputs.corpora ?? inputs.documents ?? [];

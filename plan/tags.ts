@@ -7,19 +7,19 @@ import { suggest } from "./options.ts";
 export const defaultTagOf = ({ tags, defaultTag }: Side) => (tags ? defaultTag : "");
 
 /** The sides of `main`, knowing the others' tags too. */
-export function withTagsOf(main: Sides, others: readonly Sides[], defaultTag = defaultTagOf(main.source)): Sides {
+export function withTagsOf(main: Sides, others: readonly Sides[]): Sides {
   const all = [main, ...others];
   const tags = [...new Set(all.flatMap(({ source }) => source.tags ?? []))];
   if (tags.length === 0) return sidesOf(main);
   const byTag = Object.assign({}, ...all.toReversed().map(({ target }) => target.byTag));
-  return { source: { ...main.source, tags, defaultTag }, target: { ...main.target, byTag } };
+  return { source: { ...main.source, tags, defaultTag: defaultTagOf(main.source) }, target: { ...main.target, byTag } };
 }
 
-/** The sides of corpora that are joined into one. Untagged rows make no tag the default. */
-export function joinedSides([first, ...others]: readonly Sides[]): Sides {
-  const defaults = [first!, ...others].map(({ source }) => defaultTagOf(source));
-  const joined = withTagsOf(first!, others, defaults.includes("") ? "" : defaults[0]);
-  if (!defaults.includes("") && new Set(defaults).size > 1) delete joined.source.defaultTag;
+/** The sides of corpora that are joined into one. If some have no tag, new text gets none, and is taken as theirs. */
+export function joinedSides(all: readonly Sides[]): Sides {
+  const untagged = all.find(({ source }) => defaultTagOf(source) === "");
+  const joined = withTagsOf(untagged ?? all[0]!, all);
+  if (!untagged && new Set(all.map(({ source }) => source.defaultTag)).size > 1) delete joined.source.defaultTag;
   return joined;
 }
 

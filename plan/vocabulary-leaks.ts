@@ -1,23 +1,25 @@
 import { UserError } from "./errors.ts";
 import { isKind, type OutputRef, type PlanStep } from "./plan.ts";
+import { areDealtApart, type Route, routeFinder } from "./routes.ts";
+
+const holdsOut = ({ step: { kind } }: Route[number]) => kind === "split" || kind === "exclude";
+
+const mayShareRows = (a: Route, b: Route) =>
+  a[0]!.step === b[0]!.step && a[0]!.output === b[0]!.output && !areDealtApart(a, b);
 
 /** Refuses a vocabulary or segmenter that is learnt from text out of which a test set is drawn later. */
 export function checkVocabulariesAreUnseen(steps: readonly PlanStep[]): void {
-  const byName = new Map(steps.map((step) => [step.name, step]));
+  const routesTo = routeFinder(steps);
 
-  /** The sources of these rows, as far back as nothing has been held out of them. */
-  const wholeSourcesOf = (refs: OutputRef[] = []): string[] =>
-    refs.flatMap(({ step: name, output }) => {
-      const { kind, inputs } = byName.get(name)!;
-      const earlier = kind === "split" || kind === "exclude" ? undefined : (inputs.corpus ?? inputs.corpora);
-      return earlier ? wholeSourcesOf(earlier) : `${name} ${output}`;
-    });
+  /** The routes of these rows, as far back as nothing has been held out of them. */
+  const wholeRoutesOf = (refs: OutputRef[] = []) =>
+    refs.flatMap(routesTo).map((route) => route.slice(Math.max(0, route.findLastIndex(holdsOut))));
 
   const draws = steps.filter((step) => isKind(step, "split") && (step.options.test > 0 || step.options.keep));
   for (const { label, inputs } of steps.filter(({ kind }) => ["subwords", "segmenter", "targetOnly"].includes(kind))) {
-    const learntFrom = wholeSourcesOf(inputs.corpora);
+    const learnt = wholeRoutesOf(inputs.corpora);
     const split = draws.find((draw) =>
-      wholeSourcesOf(draw.inputs.corpus).some((source) => learntFrom.includes(source)),
+      wholeRoutesOf(draw.inputs.corpus).some((drawn) => learnt.some((route) => mayShareRows(route, drawn))),
     );
     if (!split) continue;
     throw new UserError(

@@ -1,4 +1,5 @@
 // Which words of a corpus translate which, and how often.
+import { addCount } from "../../text/add-count.ts";
 import type { Columns } from "../parquet.ts";
 import { Sentences } from "./sentences.ts";
 import { type AlignerOptions, WordAligner } from "./word-aligner.ts";
@@ -45,7 +46,7 @@ export async function learnLexicon(
   const [sourceSpellings, targetSpellings] = [new Map<string, number>(), new Map<string, number>()];
   const foldedWords = (text: string, spellings: Map<string, number>) =>
     wordsOf(text).map((word) => {
-      increment(spellings, word);
+      addCount(spellings, word);
       return foldWord(word);
     });
   for await (const batch of batches) {
@@ -59,7 +60,7 @@ export async function learnLexicon(
   const linksOf = sources.words.map(() => new Map<number, number>());
   for (let pair = 0; pair < sources.length; pair++) {
     const [source, target] = [sources.at(pair), targets.at(pair)];
-    for (const [from, to] of aligner.align(source, target)) increment(linksOf[source[from]!]!, target[to]!);
+    for (const [from, to] of aligner.align(source, target)) addCount(linksOf[source[from]!]!, target[to]!);
   }
 
   const [commonestSource, commonestTarget] = [commonestOf(sourceSpellings), commonestOf(targetSpellings)];
@@ -80,7 +81,3 @@ export async function learnLexicon(
 
 const commonestOf = (spellings: Map<string, number>) =>
   new Map([...spellings].sort((a, b) => a[1] - b[1]).map(([word]) => [foldWord(word), word]));
-
-function increment<Key>(counts: Map<Key, number>, key: Key): void {
-  counts.set(key, (counts.get(key) ?? 0) + 1);
-}

@@ -14,7 +14,7 @@ export const normalizeText = compilePipeline([{ kind: "normalize", language: "un
 /** Tibetan dictionaries end a headword with a tsheg or a shad, which running text does not repeat. */
 const isClosing = (character: string) => " \u0f0b\u0f0c\u0f0d\u0f0e".includes(character);
 
-export function normalizeTerm(term: string): string {
+function normalizeTerm(term: string): string {
   const text = normalizeText(term);
   let end = text.length;
   while (end > 0 && isClosing(text[end - 1]!)) end--;

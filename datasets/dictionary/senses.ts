@@ -1,17 +1,15 @@
 // The senses in one cell.
+import { anyOf } from "../../text/patterns.ts";
 
 const BRACKETED = String.raw`\([^()]*\)|（[^（）]*）|\[[^[\]]*\]`;
 /** "1. " or "1) " at the start, or ①. Only then do later numbers divide. */
 const NUMBERED = /^\s*(?:\(?1[.)]\s|①)/;
 const NUMBER = /(?:^|\s)\(?\d{1,2}[.)]\s|[①-⑳]/;
 
-const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-
 /** Separators inside brackets divide nothing. There is always at least one sense, which may be empty. */
 export function senseSplitter(separators: readonly string[]): (cell: string) => string[] {
   if (separators.length === 0) return (cell) => [cell];
-  const longestFirst = separators.toSorted((a, b) => b.length - a.length);
-  const pattern = new RegExp(`(${longestFirst.map(escaped).join("|")})|${BRACKETED}`, "g");
+  const pattern = new RegExp(`(${anyOf(separators)})|${BRACKETED}`, "g");
   const divide = (text: string) => {
     const senses: string[] = [];
     let start = 0;

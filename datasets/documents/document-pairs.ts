@@ -1,6 +1,6 @@
 // Document pairs as they are read and stored.
 import { join } from "node:path";
-import { type Columns, type Rows, readTable, writeTable } from "../parquet.ts";
+import { type Columns, type Rows, readWholeTable, writeTable } from "../parquet.ts";
 
 export interface DocumentPair {
   document: string;
@@ -24,8 +24,4 @@ const tableIn = (folder: string) => join(folder, "documents.parquet");
 export const writeDocuments = (folder: string, pairs: Rows<DocumentPair>) =>
   writeTable(tableIn(folder), columns, pairs);
 
-export async function readDocuments(folder: string): Promise<DocumentPair[]> {
-  const pairs: DocumentPair[] = [];
-  for await (const batch of readTable<DocumentPair>(tableIn(folder), columns)) pairs.push(...batch);
-  return pairs;
-}
+export const readDocuments = (folder: string) => readWholeTable<DocumentPair>(tableIn(folder), columns);

@@ -32,7 +32,7 @@ export interface WordPairs {
 /** More would cost time, and add only rare words. */
 export const mostPairsLearnt = 20_000;
 
-export function spreadOut<Item>(items: readonly Item[], most: number): readonly Item[] {
+function spreadOut<Item>(items: readonly Item[], most: number): readonly Item[] {
   if (items.length <= most) return items;
   return Array.from({ length: most }, (_, index) => items[Math.floor((index * items.length) / most)]!);
 }

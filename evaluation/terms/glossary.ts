@@ -1,28 +1,26 @@
 // Which entries of a bilingual dictionary a pair of sentences holds.
-import { countRows, readRows } from "../../datasets/corpus.ts";
+
+import { countRows, originalOf, readRows } from "../../datasets/corpus.ts";
 import type { Entry } from "../../datasets/dictionary/entries.ts";
 import { type Texts, textColumns } from "../../datasets/fold.ts";
 import { type Job, tracked } from "../../datasets/job.ts";
+import type { SideName } from "../../plan/handles.ts";
 import { formsOfTerm } from "../../text/term-forms.ts";
 import { TermFinder, termKey } from "../../text/terms.ts";
 
-type Side = "source" | "target";
-
-const originals = { source: "originalSource", target: "originalTarget" } as const;
-
 /** A term counts wherever it stands, also inside a longer one. `reversed` is for text against the entries' direction. */
 export class Glossary<Item extends Entry> {
-  readonly #finders: Record<Side, TermFinder<Item>>;
+  readonly #finders: Record<SideName, TermFinder<Item>>;
 
   constructor(entries: readonly Item[], reversed: boolean) {
-    const finderOf = (side: Side) =>
+    const finderOf = (side: SideName) =>
       new TermFinder(entries.flatMap((entry) => formsOfTerm(entry[side]).map((form) => [form, entry] as const)));
     const [source, target] = [finderOf("source"), finderOf("target")];
     this.#finders = reversed ? { source: target, target: source } : { source, target };
   }
 
   /** The entries that a text on this side of a pair holds. */
-  in(side: Side, ...texts: string[]): Set<Item> {
+  in(side: SideName, ...texts: string[]): Set<Item> {
     return new Set(texts.flatMap((text) => this.#finders[side].findAll(text).flatMap(({ values }) => values)));
   }
 
@@ -36,8 +34,8 @@ export class Glossary<Item extends Entry> {
   }
 
   /** Normalisation may bring a term to light, and transliteration hides it. */
-  #inRow(side: Side, row: Texts): Set<Item> {
-    return this.in(side, ...new Set([row[originals[side]], row[side]]));
+  #inRow(side: SideName, row: Texts): Set<Item> {
+    return this.in(side, ...new Set([row[originalOf[side]], row[side]]));
   }
 }
 

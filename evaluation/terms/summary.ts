@@ -2,7 +2,7 @@
 import { countOf, formatCount } from "../../datasets/counts.ts";
 import type { ComparisonSummary, SystemNotRun } from "../summary.ts";
 
-export const termKinds = ["contrast", "terminology"] as const;
+const termKinds = ["contrast", "terminology"] as const;
 export type TermKind = (typeof termKinds)[number];
 
 export const isTermKind = (kind: string): kind is TermKind => termKinds.includes(kind as TermKind);

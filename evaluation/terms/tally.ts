@@ -3,7 +3,7 @@ import { formatCount } from "../../datasets/counts.ts";
 import { groupBy } from "../../datasets/group-by.ts";
 import { type Metric, sumStatistics } from "../../metrics/metric.ts";
 import { estimate, intervalOf, meanOf, pairedTest, type Segments } from "../../metrics/significance.ts";
-import type { TrialOptions } from "../../plan/steps/evaluate.ts";
+import type { TrialOptions } from "../../plan/steps/trial.ts";
 import { leakNotes, type SystemOutput, type Trial, unseenRows } from "../trial.ts";
 import { formatMean, type Measure, type TermScores, type TermSummary, type TermTest } from "./summary.ts";
 import type { Case } from "./tables.ts";

@@ -1,13 +1,13 @@
 // Bilingual word lists: reading them, and making one out of others.
+
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import { type Corpus, type Dictionary, expectHandle, type System } from "../handles.ts";
+import { baseLanguage } from "../languages.ts";
 import { parseOptions } from "../options.ts";
-import { type Languages, type ReadOptions, rawCorpus, sourceSchema } from "./sources.ts";
+import { columnSchema, type Languages, type ReadOptions, rawCorpus, sourceSchema } from "./sources.ts";
 import { searchSchema, systemOf } from "./translate.ts";
-
-const columnSchema = z.union([z.string().min(1), z.int().positive()]).optional();
 
 const writtenSchema = sourceSchema.extend({
   separators: z
@@ -143,6 +143,9 @@ export function pivot(
   const target = chosenTarget ?? system.targetLanguage;
   if (!target) throw new UserError(`${where}: give the language that ${system.name} writes as "target".`);
   if (target === middle) throw new UserError(`${where}: ${system.name} translates into ${middle}, and not from it.`);
+  if (baseLanguage(system.sourceLanguage ?? middle) !== baseLanguage(middle)) {
+    throw new UserError(`${where}: its translations are ${middle}, but ${system.name} reads ${system.sourceLanguage}.`);
+  }
   if (system.targetPipeline?.some(({ kind }) => kind === "transliterate")) {
     throw new UserError(
       `${where}: ${system.name} writes transliterated text, but a dictionary holds ordinary spelling.`,

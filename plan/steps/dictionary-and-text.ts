@@ -8,13 +8,14 @@ import {
   expectHandle,
   isHandle,
   type Segmenter,
+  type SideName,
   type Splits,
   type Text,
   trainingPart,
 } from "../handles.ts";
+import { isVarietyOf } from "../languages.ts";
 import { countSchema, nameSchema, parseOptions, seedSchema } from "../options.ts";
 import { wordForWordSchema } from "./baselines.ts";
-import { isVarietyOf } from "./evaluate.ts";
 import type { Languages } from "./sources.ts";
 
 export const coverageSchema = z.strictObject({
@@ -37,8 +38,6 @@ export const induceSchema = coverageSchema.extend({
 });
 
 export type InduceOptions = Omit<z.output<typeof induceSchema>, "name" | "segmenter"> & Languages;
-
-type SideName = "source" | "target";
 
 export interface CoverageOptions {
   /** What each input is called: "train", "dev" and "test", or nothing for a single one. */
@@ -68,7 +67,7 @@ export function coverage(
   const data = expectHandle(where, text, "text", "corpus", "splits");
   const { segmenter } = parseOptions(where, coverageSchema, options);
   const parts = data.type === "splits" ? { train: data.train, dev: data.dev, test: data.test } : { "": data };
-  const rows = data.type === "splits" ? data.train : data;
+  const rows = trainingPart(data);
   const languages = { source: rows.source.language, target: rows.type === "corpus" ? rows.target.language : undefined };
 
   const sideNames = ["source", "target"] as const;

@@ -5,7 +5,7 @@ import { UserError } from "../errors.ts";
 import { type Corpus, type Dictionary, type Documents, expectHandle, type Splits, trainingPart } from "../handles.ts";
 import { countSchema, parseOptions } from "../options.ts";
 import type { OutputRef } from "../plan.ts";
-import { type Languages, rawCorpus, sourceSchema } from "./sources.ts";
+import { type Languages, parsePaths, rawCorpus, sourceSchema } from "./sources.ts";
 
 const rowsSchema = countSchema.default(30).describe("Rows in a stretch");
 
@@ -38,8 +38,7 @@ export type AlternateOptions = z.output<typeof alternateSchema> & { half: "first
 
 /** Reads pairs of plain text documents, matched by name, from files, folders or globs. */
 export function documents(files: string | readonly string[], options: z.input<typeof sourceSchema>): Documents {
-  const paths = z.array(z.string().min(1)).min(1).safeParse([files].flat()).data;
-  if (!paths) throw new UserError("documents: the first argument must be a path, a glob or a list of them.");
+  const paths = parsePaths("documents", files);
   const { source, target, name = `${source}-${target}` } = parseOptions(`documents ${paths[0]}`, sourceSchema, options);
   return {
     type: "documents",

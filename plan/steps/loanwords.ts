@@ -2,8 +2,10 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { type Corpus, expectHandle, type Splits, type Text } from "../handles.ts";
+import type { Corpus, Splits, Text } from "../handles.ts";
 import { countSchema, parseOptions, seedSchema } from "../options.ts";
+import { trainingRowsOf, withTrainingRows } from "../parts.ts";
+import { checkIsUntagged } from "../tags.ts";
 
 export const sharingWordsSchema = z.strictObject({
   size: countSchema.optional().describe("The most rows to keep; by default all that hold a shared word"),
@@ -20,9 +22,11 @@ export interface OverlapOptions {
 
 type Data = Corpus | Splits | Text;
 
+/** A tag would count as a word that every row shares. */
 function rowsOf(where: string, data: Data): Corpus | Text {
-  const handle = expectHandle(where, data, "corpus", "text", "splits");
-  return handle.type === "splits" ? handle.train : handle;
+  const rows = trainingRowsOf(where, data);
+  checkIsUntagged(where, rows);
+  return rows;
 }
 
 /** Ranks candidate parents by the share of the child's source words that they have. The run shows the ranking. */
@@ -45,6 +49,5 @@ export function sharingWords<Parent extends Data>(
   const where = labelOf("sharingWords", rows.name);
   const inputs = { corpus: [rows.ref], child: [rowsOf(where, child).ref] };
   const output = addStep("sharingWords", rows.name, parseOptions(where, sharingWordsSchema, options), inputs);
-  const selected = { ...rows, ref: output("corpus") };
-  return (parent.type === "splits" ? { ...parent, train: selected } : selected) as Parent;
+  return withTrainingRows(parent, output("corpus"));
 }

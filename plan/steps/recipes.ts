@@ -1,7 +1,9 @@
 // Well-known ways to combine trainings. Each is a few calls of the public steps.
+import { plannedStep } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { expectHandle, type Model, type Splits, type Text } from "../handles.ts";
+import { expectHandle, isHandle, type Model, type Splits, type Text } from "../handles.ts";
 import { countSchema } from "../options.ts";
+import { isKind } from "../plan.ts";
 import { type BackTranslateSettings, backTranslate } from "./back-translate.ts";
 import { reverse } from "./reverse.ts";
 import { type TrainSettings, train } from "./train.ts";
@@ -44,14 +46,25 @@ export function trainWithBackTranslation(name: string, data: Splits, options: Ba
   if (rounds > 1 && !sourceText) {
     throw new UserError(`${where}: further rounds need "sourceText", or the backward model could not improve.`);
   }
-  const taught = (pupil: string, pairs: Splits, teacher: Model, text: Text) => {
+  const [forth, back] = [
+    { pairs: data, settings },
+    { pairs: reverse(data), settings: forOtherDirection(settings) },
+  ];
+  const taught = (pupil: string, direction: typeof back, teacher: Model, text: Text) => {
     const mix = [{ data: backTranslate(teacher, text, { ...how, name: `${pupil}-synthetic` }), weight }];
-    return train(pupil, pairs, { ...settings, mix });
+    return train(pupil, direction.pairs, { ...direction.settings, mix });
   };
-  let backward = train(`${name}-backward-1`, reverse(data), settings);
+  let backward = train(`${name}-backward-1`, back.pairs, back.settings);
   for (let round = 1; round < rounds; round++) {
-    const forward = taught(`${name}-${round}`, data, backward, targetText);
-    backward = taught(`${name}-backward-${round + 1}`, reverse(data), forward, sourceText!);
+    const forward = taught(`${name}-${round}`, forth, backward, targetText);
+    backward = taught(`${name}-backward-${round + 1}`, back, forward, sourceText!);
   }
-  return taught(name, data, backward, targetText);
+  return taught(name, forth, backward, targetText);
+}
+
+/** Without a vocabulary or vectors that were made for one side's language. */
+function forOtherDirection({ vocabulary, embeddings, outputVectors: _, ...settings }: TrainSettings): TrainSettings {
+  const learnt = isHandle(vocabulary, "vocabulary") && plannedStep(vocabulary.ref.step);
+  if (learnt && !(isKind(learnt, "subwords") && learnt.options.shared)) return settings;
+  return { ...settings, vocabulary, embeddings: isHandle(embeddings, "vectors") ? embeddings : undefined };
 }

@@ -1,5 +1,6 @@
 import { addStep, labelOf } from "../builder.ts";
 import { type Corpus, type Dictionary, expectHandle, type Splits } from "../handles.ts";
+import { mapParts } from "../parts.ts";
 import { checkIsUntagged } from "../tags.ts";
 import { reverseDictionary } from "./dictionaries.ts";
 import type { Languages } from "./sources.ts";
@@ -11,9 +12,7 @@ export type ReverseOptions = Languages;
 export function reverse<Data extends Corpus | Splits | Dictionary>(data: Data): Data {
   const handle = expectHandle("reverse", data, "corpus", "splits", "dictionary");
   if (handle.type === "dictionary") return reverseDictionary(handle) as Data;
-  if (handle.type === "corpus") return reverseCorpus(handle) as Data;
-  const { train, dev, test } = handle;
-  return { ...data, train: reverseCorpus(train), dev: reverseCorpus(dev), test: reverseCorpus(test) };
+  return (handle.type === "corpus" ? reverseCorpus(handle) : mapParts(handle, reverseCorpus)) as Data;
 }
 
 function reverseCorpus(corpus: Corpus): Corpus {

@@ -1,4 +1,5 @@
 // Steps that choose rows without changing them.
+
 import { z } from "zod";
 import { addStep, labelOf, plannedStep } from "../builder.ts";
 import { UserError } from "../errors.ts";
@@ -13,6 +14,8 @@ import {
 } from "../handles.ts";
 import { baseLanguage } from "../languages.ts";
 import { countSchema, nameSchema, parseOptions, seedSchema } from "../options.ts";
+import { trainingRowsOf, withTrainingRows } from "../parts.ts";
+import { type OutputRef, rowInputsOf } from "../plan.ts";
 import { joinedSides, tagsTellApart } from "../tags.ts";
 
 const heldOutSchema = z.custom<number | Corpus>(
@@ -103,41 +106,27 @@ export function split(corpus: Corpus, options: z.input<typeof splitSchema>): Spl
   return { type: "splits", name, train: part(corpus, "train"), dev: part(dev, "dev"), test: part(test, "test") };
 }
 
-/** Applies a step to a corpus, or to the training part of a split. */
-function onTrainingPart<Data extends Rows | Splits>(
-  kind: string,
-  data: Data,
-  select: (corpus: Rows, where: string) => Corpus["ref"],
-): Data {
-  const handle = expectHandle(kind, data, "corpus", "text", "splits");
-  const corpus = handle.type === "splits" ? handle.train : handle;
-  const selected = { ...corpus, ref: select(corpus, labelOf(kind, corpus.name)) };
-  return (data.type === "splits" ? { ...data, train: selected } : selected) as Data;
-}
-
-function hasAlignedRows({ step }: Corpus["ref"]): boolean {
-  const { kind, inputs } = plannedStep(step);
-  return kind === "align" || (inputs.corpus ?? inputs.corpora ?? []).some(hasAlignedRows);
+function hasAlignedRows({ step: name }: OutputRef): boolean {
+  const step = plannedStep(name);
+  return step.kind === "align" || rowInputsOf(step).some(hasAlignedRows);
 }
 
 /** Drops rows that repeat a sentence of the others: of a split's dev and test parts, or of a whole corpus. */
 export function exclude<Data extends Rows | Splits>(data: Data, others: readonly (Rows | Splits)[]): Data {
-  return onTrainingPart("exclude", data, ({ name, ref }, where) => {
-    const heldOut = [others]
-      .flat()
-      .map((other) => expectHandle(where, other, "corpus", "text", "splits"))
-      .flatMap((other) => (other.type === "splits" ? [other.dev.ref, other.test.ref] : [other.ref]));
-    return addStep("exclude", name, hasAlignedRows(ref) ? { bySentence: true } : {}, { corpus: [ref], heldOut })(
-      "corpus",
-    );
-  });
+  const { name, ref } = trainingRowsOf("exclude", data);
+  const heldOut = [others]
+    .flat()
+    .map((other) => expectHandle(labelOf("exclude", name), other, "corpus", "text", "splits"))
+    .flatMap((other) => (other.type === "splits" ? [other.dev.ref, other.test.ref] : [other.ref]));
+  const options: ExcludeOptions = hasAlignedRows(ref) ? { bySentence: true } : {};
+  return withTrainingRows(data, addStep("exclude", name, options, { corpus: [ref], heldOut })("corpus"));
 }
 
 /** Keeps rows at random. With one seed, a smaller sample is part of a larger one. */
 export function sample<Data extends Rows | Splits>(data: Data, options: z.input<typeof sampleSchema>): Data {
-  return onTrainingPart("sample", data, ({ name, ref }, where) =>
-    addStep("sample", name, parseOptions(where, sampleSchema, options), { corpus: [ref] })("corpus"),
-  );
+  const { name, ref } = trainingRowsOf("sample", data);
+  const settings = parseOptions(labelOf("sample", name), sampleSchema, options);
+  return withTrainingRows(data, addStep("sample", name, settings, { corpus: [ref] })("corpus"));
 }
 
 /** Joins corpora of the same languages, one after another. Each row remembers the name of the one that it came in. */
@@ -153,19 +142,8 @@ export function concat<Data extends Rows | Splits>(
   if (!first) throw new UserError("concat: the list of corpora is empty.");
   const { name = first.name } = parseOptions(labelOf("concat", first.name), concatSchema, options);
   const where = labelOf("concat", name);
-  for (const other of parts) {
-    const isMultilingual = first.type === "corpus" && other.type === "corpus" && tagsTellApart(first, other);
-    if (!isMultilingual && !differsOnlyInSourceVariety(first, other)) checkSameDirection(where, first, other);
-    for (const [index, side] of sidesIn(first).entries()) {
-      if (baseLanguage(side.language) !== baseLanguage(sidesIn(other)[index]!.language)) continue;
-      checkSameSteps(
-        where,
-        [first.name, other.name],
-        side,
-        sidesIn(other)[index]!,
-        "Give both the same steps, or join them first.",
-      );
-    }
+  for (const [index, part] of parts.entries()) {
+    for (const earlier of parts.slice(0, index)) checkCanBeJoined(where, earlier, part);
   }
   const names = parts.map((part) => part.name);
   const output = addStep("concat", name, { names }, { corpora: parts.map(({ ref }) => ref) });
@@ -173,7 +151,16 @@ export function concat<Data extends Rows | Splits>(
   return { ...first, ...sides, name, ref: output("corpus") } as Data;
 }
 
-/** One split's training rows may repeat another's held-out ones, so those are dropped. */
+/** A model carries one set of text steps for each side, so those must be the same even where the languages differ. */
+function checkCanBeJoined(where: string, a: Rows, b: Rows): void {
+  const isMultilingual = a.type === "corpus" && b.type === "corpus" && tagsTellApart(a, b);
+  if (!isMultilingual && !differsOnlyInSourceVariety(a, b)) checkSameDirection(where, a, b);
+  for (const [index, side] of sidesIn(a).entries()) {
+    checkSameSteps(where, [a.name, b.name], side, sidesIn(b)[index]!, "Give both the same steps, or join them first.");
+  }
+}
+
+/** One split's rows may repeat another's held-out ones, so those are dropped. */
 function concatSplits(splits: Splits[], options?: z.input<typeof concatSchema>): Splits {
   const joined = (part: "train" | "dev" | "test") =>
     concat(
@@ -181,5 +168,5 @@ function concatSplits(splits: Splits[], options?: z.input<typeof concatSchema>):
       options,
     );
   const [train, dev, test] = [joined("train"), joined("dev"), joined("test")];
-  return { type: "splits", name: train.name, train: exclude(train, splits), dev, test };
+  return { type: "splits", name: train.name, train: exclude(train, splits), dev: exclude(dev, [test]), test };
 }

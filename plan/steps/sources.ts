@@ -36,7 +36,7 @@ export const formatNames = [
 ] as const;
 
 const tierSchema = z.string().min(1).optional();
-const columnSchema = z.union([z.string().min(1), z.int().positive()]).optional();
+export const columnSchema = z.union([z.string().min(1), z.int().positive()]).optional();
 
 const readCorpusSchema = sourceSchema.extend({
   format: z.enum(formatNames).optional().describe("The files' format; by default told from each one's name and start"),
@@ -83,10 +83,15 @@ export function rawCorpus(settings: z.output<typeof sourceSchema>, add: (name: s
 
 type Files = string | readonly string[];
 
+export function parsePaths(where: string, files: Files): string[] {
+  const paths = z.array(z.string().min(1)).min(1).safeParse([files].flat()).data;
+  if (!paths) throw new UserError(`${where}: the first argument must be a path, a glob or a list of them.`);
+  return paths;
+}
+
 /** Checks the arguments of `read`, for experiments and the command line alike. */
 export function parseRead(files: Files, given: object): ReadOptions & { name?: string } {
-  const paths = z.array(z.string().min(1)).min(1).safeParse([files].flat()).data;
-  if (!paths) throw new UserError("read: the first argument must be a path, a glob or a list of them.");
+  const paths = parsePaths("read", files);
   const where = `read ${paths[0]}`;
   if (!Object.hasOwn(given ?? {}, "language")) return { paths, ...parseOptions(where, readCorpusSchema, given) };
   const { language, ...choices } = parseOptions(where, readTextSchema, given);

@@ -1,6 +1,7 @@
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import { type Corpus, expectHandle, type Model, type Splits, type System } from "../handles.ts";
+import { mapParts } from "../parts.ts";
 import { checkIsKnown, defaultTagOf } from "../tags.ts";
 import { tagSchema } from "./subwords.ts";
 import { systemOf } from "./translate.ts";
@@ -17,9 +18,8 @@ export function tag(given: Corpus | Splits | Model | System, text: string): Corp
   const data = expectHandle("tag", given, "corpus", "splits", "model", "system");
   const where = labelOf("tag", data.name);
   if (data.type === "corpus") return tagCorpus(where, data, text);
-  if (data.type !== "splits") return underTag(where, data, text);
-  const [train, dev, test] = [data.train, data.dev, data.test].map((part) => tagCorpus(where, part, text));
-  return { ...data, train: train!, dev: dev!, test: test! };
+  if (data.type === "splits") return mapParts(data, (part) => tagCorpus(where, part, text));
+  return underTag(where, data, text);
 }
 
 function tagCorpus(where: string, corpus: Corpus, text: string): Corpus {

@@ -1,4 +1,5 @@
 // Whether a dictionary's terms come out right, and the steps that set up a test of that.
+
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
@@ -12,8 +13,10 @@ import {
   type Splits,
   trainingPart,
 } from "../handles.ts";
+import { isVarietyOf } from "../languages.ts";
 import { countSchema, nameSchema, parseOptions, seedSchema } from "../options.ts";
-import { isVarietyOf, type NamedSystems, planTrial, type TrialOptions, trialSchema } from "./evaluate.ts";
+import { withTrainingRows } from "../parts.ts";
+import { type NamedSystems, planTrial, type TrialOptions, trialSchema } from "./trial.ts";
 
 type Pairs = Corpus | Splits;
 
@@ -110,6 +113,5 @@ export function withhold<Data extends Pairs>(data: Data, terms: Dictionary): Dat
   const where = labelOf("withhold", corpus.name);
   const reversed = isReversed(where, corpus, expectHandle(where, terms, "dictionary"));
   const output = addStep("withhold", corpus.name, { reversed }, { corpus: [corpus.ref], dictionary: [terms.ref] });
-  const kept = { ...corpus, ref: output("corpus") };
-  return (data.type === "splits" ? { ...data, train: kept } : kept) as Data;
+  return withTrainingRows(data, output("corpus"));
 }

@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { type Corpus, expectHandle, type Side, type Text } from "../handles.ts";
+import { type Corpus, expectHandle, type Side, type SideName, type Text } from "../handles.ts";
 import { parseOptions } from "../options.ts";
 import { checkIsUntagged } from "../tags.ts";
-
-type SideName = "source" | "target";
 
 const ruleSchema = z.literal([true, false, "source", "target"]).default(false);
 

@@ -3,10 +3,11 @@ import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import { type Comparison, type Corpus, type Dictionary, expectHandle, type System, trainingPart } from "../handles.ts";
+import { isVarietyOf } from "../languages.ts";
 import { parseOptions } from "../options.ts";
-import { isVarietyOf, type NamedSystems, planTrial, type TrialOptions, trialSchema } from "./evaluate.ts";
 import { seenInSchema } from "./terminology.ts";
 import { systemOf } from "./translate.ts";
+import { type NamedSystems, planTrial, type TrialOptions, trialSchema } from "./trial.ts";
 
 const lettersSchema = z.string().min(1);
 

@@ -1,8 +1,8 @@
 // What the plan says of where a model came from.
 import type { StepKind } from "../../plan/kinds.ts";
-import { isKind, type OutputRef, type Plan, type PlanStep } from "../../plan/plan.ts";
-import { translationsOf } from "../../plan/steps/evaluate.ts";
+import { isKind, type OutputRef, type Plan, type PlanStep, rowInputsOf } from "../../plan/plan.ts";
 import { ownTokensOf } from "../../plan/steps/train.ts";
+import { translationsOf } from "../../plan/steps/trial.ts";
 import { defaultTagOf } from "../../plan/tags.ts";
 import { digestOf } from "../../store/digest.ts";
 
@@ -30,22 +30,21 @@ const producerOf = (plan: Plan, ref?: OutputRef) => ref && plan.steps.find(({ na
 /** These leave the same sentences in the same rows. */
 const respellings: StepKind[] = ["normalize", "transliterate", "tag"];
 
-const corporaOf = ({ inputs }: PlanStep) => inputs.corpus ?? inputs.corpora ?? [];
-
 function identifyCorpus(plan: Plan, ref: OutputRef): string {
   const step = producerOf(plan, ref)!;
   const given = isKind(step, "split") ? step.inputs[ref.output]?.[0] : undefined;
   if (given) return identifyCorpus(plan, given);
-  const earlier = corporaOf(step).map((before) => identifyCorpus(plan, before));
-  if (earlier.length === 0) return `${step.name} ${ref.output}`;
+  const earlier = rowInputsOf(step).map((before) => identifyCorpus(plan, before));
+  if (earlier.length === 0 || step.kind === "align") return `${step.name} ${ref.output}`;
   if (respellings.includes(step.kind)) return earlier[0]!;
-  // Which model translated a text, or which terms were withheld, decides the rows too.
-  return digestOf([earlier, step.kind, step.options, ref.output, step.inputs.translations, step.inputs.dictionary]);
+  // Which model translated a text, or whose terms or words chose from it, decides the rows too.
+  const { translations, dictionary, child } = step.inputs;
+  return digestOf([earlier, step.kind, step.options, ref.output, translations, dictionary, child]);
 }
 
 function isSynthetic(plan: Plan, ref: OutputRef): boolean {
   const step = producerOf(plan, ref)!;
-  const earlier = corporaOf(step);
+  const earlier = rowInputsOf(step);
   return isKind(step, "synthesize") || (earlier.length > 0 && earlier.every((own) => isSynthetic(plan, own)));
 }
 

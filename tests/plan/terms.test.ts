@@ -12,7 +12,7 @@ import {
   wordForWord,
 } from "kunar";
 import { expect, test } from "vitest";
-import { isVarietyOf } from "../../plan/steps/evaluate.ts";
+import { isVarietyOf } from "../../plan/languages.ts";
 import { corpus, planOf, splits, stepOf } from "./support.ts";
 
 const listOf = (source, target) => dictionary([["a", "b"]], { source, target });

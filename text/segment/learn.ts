@@ -1,5 +1,6 @@
 // Finds the words of a script without spaces: a dictionary's, and neighbours that occur together far more than by chance.
-import { addCount, type Lexicon, NO_WORD, type Script, totalOf } from "./lexicon.ts";
+import { addCount } from "../add-count.ts";
+import { type Lexicon, NO_WORD, type Script, totalOf } from "./lexicon.ts";
 
 export interface LearningSettings {
   /** The lowest normalised pointwise mutual information at which two neighbours become one word. */

@@ -18,10 +18,6 @@ export interface Script {
   join(left: string, right: string): string | undefined;
 }
 
-export function addCount(counts: Map<string, number>, key: string, count = 1): void {
-  counts.set(key, (counts.get(key) ?? 0) + count);
-}
-
 export function totalOf(lexicon: Lexicon): number {
   let total = 0;
   for (const weight of lexicon.values()) total += weight;

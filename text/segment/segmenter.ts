@@ -10,7 +10,7 @@ import { tibetan, tibetanCutter } from "./tibetan.ts";
 export type Segment = (text: string) => string[];
 
 /** Each word takes the white space before it. */
-export const segmentAtSpaces: Segment = (text) => text.match(/\s*\S+|\s+/g) ?? [];
+const segmentAtSpaces: Segment = (text) => text.match(/\s*\S+|\s+/g) ?? [];
 
 export type Lexicons = Record<"chinese" | "tibetan", Lexicon>;
 

@@ -58,4 +58,4 @@ export function syllablesOf(run: string): Syllable[] {
   return syllables;
 }
 
-export const isSuffix = ({ letters, division }: Syllable) => SUFFIXES.has(division?.stem ?? letters);
+const isSuffix = ({ letters, division }: Syllable) => SUFFIXES.has(division?.stem ?? letters);

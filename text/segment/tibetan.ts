@@ -1,5 +1,6 @@
 // Joins Tibetan syllables into the likeliest words, in time linear in the text.
-import { addCount, type Lexicon, NO_WORD, type Script, totalOf } from "./lexicon.ts";
+import { addCount } from "../add-count.ts";
+import { type Lexicon, NO_WORD, type Script, totalOf } from "./lexicon.ts";
 import { DOUBTFUL_PARTICLES, SUFFIXES, type Syllable, syllablesOf, TIBETAN_RUNS, TSHEG } from "./tibetan-syllables.ts";
 
 /** In syllables. A dictionary's longer entries are phrases. */

@@ -1,4 +1,5 @@
 // Where the sentences of a whole document end. It knows common abbreviations, and learns the document's own.
+import { baseLanguage } from "../../plan/languages.ts";
 import { AFTER_A_STOP, type SplitRule } from "./split.ts";
 
 const setOf = (words: string) => new Set(words.split(/\s+/));
@@ -46,7 +47,7 @@ function abbreviationsIn(text: string): Set<string> {
 export function documentRule(document: string, language = ""): SplitRule {
   const abbreviations = abbreviationsIn(document);
   const hasCapitals = /(?:^|[.!?]\s)\p{Lu}/u.test(document);
-  const hasDottedOrdinals = language === "" || DOTTED_ORDINALS.has(language.split(/[-_]/)[0]!.toLowerCase());
+  const hasDottedOrdinals = language === "" || DOTTED_ORDINALS.has(baseLanguage(language));
 
   function isAbbreviated(before: string, isWhole: boolean, after: string): boolean {
     const word = /[\p{L}\p{M}\p{N}]*(?=\.$)/u.exec(before)![0];

@@ -1,4 +1,5 @@
 // Finds the tiers that could be one side of a corpus: by the user's patterns, else by language, else by role.
+import { literally } from "../../../text/patterns.ts";
 import { sameLanguage } from "../language.ts";
 import type { KnownTier } from "./describe.ts";
 import { isContactLanguage, isStatedIn } from "./tier-language.ts";
@@ -22,7 +23,7 @@ export const asksForIpa = ({ language }: Side) => /fonipa/i.test(language ?? "")
 function matchPatterns(tiers: KnownTier[], patterns: string[]): KnownTier[] {
   const expressions = patterns.map((pattern) => {
     const parts = pattern.normalize().replace(/^\\/, "").split("*");
-    return new RegExp(`^${parts.map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&")).join(".*")}$`, "is");
+    return new RegExp(`^${parts.map(literally).join(".*")}$`, "is");
   });
   return tiers.filter(({ name }) => expressions.some((expression) => expression.test(name.normalize())));
 }
