@@ -17,7 +17,7 @@ import { writeTable } from "../../datasets/parquet.ts";
 import { varietyWriter } from "../../evaluation/baselines/replace-terms.ts";
 import { Glossary } from "../../evaluation/terms/glossary.ts";
 import { TermList } from "../../evaluation/terms/term-list.ts";
-import { reasonNotRun } from "../../evaluation/trial.ts";
+import { reasonNotRun } from "../../evaluation/translations.ts";
 import { helvetisms } from "../../experiments/helvetisms.ts";
 import { allRows, makeCorpus, runStep, temporaryFolder } from "../support/step.ts";
 
