@@ -1,4 +1,4 @@
-// An experiment with every kind of step, in which all the work grows with one number.
+// An experiment from raw pairs to scores, in which all the work grows with one number.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";

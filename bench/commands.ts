@@ -12,6 +12,7 @@ import type { Attempt } from "../store/attempts.ts";
 import type { StepState } from "../store/run-state.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
 import { writeProject } from "./commands-project.ts";
+import { writeWordsProject } from "./commands-words-project.ts";
 
 const { pairs, mlflow } = new Command("npx jiti bench/commands.ts")
   .option("--pairs <count>", "the smaller input, a multiple of 20", Number, 20_000)
@@ -62,6 +63,7 @@ async function timeCommands(folder: string, known: string[]): Promise<Times> {
   await time("init", `new data/main.hi data/main.en ${languages}`);
   await time("inspect, a file", "data/main.hi");
   await time("read", `data ${languages}`);
+  await time("align", "words/story.en words/story.zh");
   await time("plan", "all.ts");
   await time("prepare", "all.ts");
   await time("run", "all.ts");
@@ -77,6 +79,8 @@ async function timeCommands(folder: string, known: string[]): Promise<Times> {
   await time("translate, exported, one line", "exported", { input: "एक वाक्य\n" });
   await time("serve", "exported --port 0", listening);
   await kunar(folder, "run all.ts --set kind=saved");
+  await time("run, words", "words.ts");
+  await time("export, vectors", "words-1/wordVectors-learnt learnt.vec");
 
   await time("run, detached", "all.ts --set kind=endless --detach");
   await untilTraining(folder);
@@ -103,10 +107,10 @@ async function untilTraining(folder: string): Promise<void> {
   }
 }
 
-/** The time in attempts, summed over shards and steps, and so without any wait for a core. */
+/** The time in attempts, summed over shards and steps, and so without any wait for a core. A kind counts in its first run. */
 async function timeSteps(folder: string): Promise<Times> {
   const times: Times = new Map();
-  for (const run of ["all-1", "all-2"]) {
+  for (const run of ["all-1", "all-2", "words-1"]) {
     const ask = async (command: string) => JSON.parse((await kunar(folder, `${command} ${run} --json`)).stdout);
     const kinds = new Map<string, string>((await ask("status")).steps.map(({ name, kind }: StepState) => [name, kind]));
     const earlier = new Set(times.keys());
@@ -122,6 +126,7 @@ async function timeSteps(folder: string): Promise<Times> {
 async function measure(size: number, known: string[]) {
   const folder = mkdtempSync(join(tmpdir(), "kunar-commands-"));
   const services = await writeProject(folder, size);
+  writeWordsProject(folder, size);
   try {
     return { commands: await timeCommands(folder, known), steps: await timeSteps(folder) };
   } finally {
