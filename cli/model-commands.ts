@@ -25,9 +25,9 @@ export function addModelCommands(program: Command): void {
 
   program
     .command("export")
-    .description("write a model as ONNX graphs, which translate without Temporal or libtorch")
+    .description("write a model as ONNX graphs, which translate without Temporal or libtorch; or word vectors")
     .argument("<model>", "RUN/STEP, or a saved model's folder")
-    .argument("<folder>", "a new or an empty folder")
+    .argument("<folder>", "a new or an empty folder; for word vectors, FILE.vec")
     .option("--precision <type>", "fp32, or int8 for a smaller and faster model (default: fp32)")
     .option("--shortlist", "score only the pieces that the source makes likely; faster, and less exact")
     .addOption(json())
