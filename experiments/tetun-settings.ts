@@ -29,7 +29,15 @@ const paper: Scale = {
 };
 
 const quick = { ...learning, learningRate: 0.005, dropout: 0.2, maxLength: 64, validateEvery: 500 };
-const compact = { ...presets.small, layers: 2, feedForward: 512, batchTokens: 1024, learningRate: 0.0015, warmup: 200, dropout: 0 };
+const compact = {
+  ...presets.small,
+  layers: 2,
+  feedForward: 512,
+  batchTokens: 1024,
+  learningRate: 0.0015,
+  warmup: 200,
+  dropout: 0,
+};
 
 const small: Scale = {
   shape: { ...shape, width: 256 },

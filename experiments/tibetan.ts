@@ -41,7 +41,7 @@ export default experiment("tibetan", parameters, ({ scale, data, direction, scor
   const terms =
     scale === "paper"
       ? dictionary
-      : chooseTerms(dictionary, few[scoreOn], { seenIn: few, minPairs: scale === "small" ? 8 : 0, maxPairs: 40 });
+      : chooseTerms(dictionary, few[scoreOn], { seenIn: few, minPairs: scale === "small" ? 8 : 0, maxPairs: 50 });
   const kept = scale === "paper" ? few : withhold(few, terms);
   const pairsInto = { zh: kept, bo: reverse(kept) };
 

@@ -47,7 +47,10 @@ const perRow: Partial<Record<StepKind, [microseconds: number, copies: number]>> 
   tag: [4, 1],
   reverse: [1, 1],
   encode: [7, 0.5],
-  annotate: [40, 1],
+  annotate: [60, 1],
+  segmenter: [40, 0],
+  induce: [200, 0],
+  wordVectors: [300, 0],
 };
 
 export function estimateCosts(plan: Plan, machine: Machine, facts: Facts): Map<string, Cost> {

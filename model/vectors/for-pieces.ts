@@ -1,7 +1,7 @@
 import { asInsideText } from "../../text/segment/inside.ts";
 import { SPACE_MARK } from "../../text/subwords/pieces.ts";
 import type { Tokenizer } from "../../text/subwords/tokenizer.ts";
-import { indexAmong, vectorFor } from "./spelling.ts";
+import { vectorFor } from "./spelling.ts";
 import { type Unit, withVectors } from "./tables.ts";
 
 export interface PieceVectors {
@@ -9,8 +9,6 @@ export interface PieceVectors {
   /** [pieces, dimensions], with zeros for a piece that was not found. */
   values: Float32Array;
   found: boolean[];
-  /** Found only by its n-grams. It then lies very near to a piece that contains it, so a decoder should not choose it. */
-  guessed: boolean[];
 }
 
 /** In a vocabulary of whole words, and in a script without spaces, a piece needs no space before it to be a word. */
@@ -28,14 +26,12 @@ export function vectorsForPieces(folder: string, tokenizer: Tokenizer): Promise<
       dimensions,
       values: new Float32Array(tokenizer.size * dimensions),
       found: [],
-      guessed: [],
     };
     for (let id = 0; id < tokenizer.size; id++) {
       const spelling = spellingAmong(unit, tokenizer.piece(id), tokenizer);
       const vector = vectorFor(vectors, ...spelling);
       if (vector) result.values.set(vector, id * dimensions);
       result.found.push(vector !== undefined);
-      result.guessed.push(vector !== undefined && indexAmong(vectors, ...spelling) === undefined);
     }
     return result;
   });

@@ -227,7 +227,6 @@ describe("vectors for pieces", () => {
     const tokenizer = new Tokenizer(["▁", "▁butter", "utter", "xyz"]);
     const result = await vectorsForPieces(folder, tokenizer);
     expect(result.found.slice(-3)).toEqual([true, true, false]);
-    expect(result.guessed.slice(-3)).toEqual([false, true, false]);
     expect(cosine(rowOf(result, idOf(tokenizer, "utter")), vectors.get("butter"))).toBeGreaterThan(0.9);
   });
 });
