@@ -77,7 +77,7 @@ export function estimateCosts(plan: Plan, machine: Machine, facts: Facts): Map<s
       return (step.options.archives ?? []).reduce((sum, { pairs, kilobytes }) => sum + (pairs ?? kilobytes * 15), 0);
     }
     if (isKind(step, "read")) return facts.rowsOf({ step: step.name, output: "corpus" }) ?? 0;
-    return sumOf(step.inputs.corpus ?? step.inputs.corpora);
+    return sumOf(step.inputs.corpus ?? step.inputs.corpora ?? step.inputs.documents ?? step.inputs.dictionary);
   }
 
   const settings = new Map<string, ReturnType<typeof sizedDefaults>>();

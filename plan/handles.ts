@@ -224,3 +224,7 @@ export const haveSameSteps = (a: Side, b: Side) => isSame(stepsOf(a), stepsOf(b)
 const stepsOf = ({ pipeline }: Side) => pipeline.map((stage) => ({ ...stage, language: undefined }));
 
 export const isSame = <Value>(a: Value, b: Value) => JSON.stringify(a) === JSON.stringify(b);
+
+export const distinct = <Item>(items: Item[]) => [
+  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+];

@@ -18,7 +18,7 @@ export function rehearsedBy(
         `${where}: "rehearse" needs a parent that this experiment trains. Otherwise give its corpus in "mix".`,
       );
     }
-    checkCanBeMixed(where, corpus, trainedOn.corpus, 'for "rehearse"');
+    checkCanBeMixed(where, [corpus, trainedOn.corpus], 'for "rehearse"');
     return trainedOn;
   }
   if (rehearse === false || mix.length > 0 || !trainedOn) return undefined;
@@ -32,16 +32,23 @@ export function rehearsedBy(
     : undefined;
 }
 
-export function checkCanBeMixed(where: string, main: Corpus, other: Corpus, role: string): void {
-  const [mine, theirs] = [main.target.language, other.target.language];
-  if (baseLanguage(mine) !== baseLanguage(theirs) && !tagsTellApart(main, other)) {
-    throw new UserError(
-      `${where}: ${main.name} translates into ${mine}, but ${other.name} ${role} into ${theirs}. ` +
-        "To train on both, give each its own tag().",
-    );
+export function checkCanBeMixed(where: string, [main, ...others]: readonly Corpus[], role: string): void {
+  for (const [index, other] of others.entries()) {
+    for (const earlier of [main!, ...others.slice(0, index)]) checkLanguagesAreTold(where, earlier, other, role);
+    for (const side of ["source", "target"] as const) {
+      const isOtherTarget =
+        side === "target" && baseLanguage(main![side].language) !== baseLanguage(other[side].language);
+      if (main![side].language !== other[side].language && !isOtherTarget) continue;
+      checkSameSteps(where, [main!.name, other.name], main![side], other[side], "Give both the same steps.");
+    }
   }
-  for (const side of ["source", "target"] as const) {
-    if (main[side].language !== other[side].language) continue;
-    checkSameSteps(where, [main.name, other.name], main[side], other[side], "Give both the same steps.");
-  }
+}
+
+function checkLanguagesAreTold(where: string, one: Corpus, other: Corpus, role: string): void {
+  const [mine, theirs] = [one.target.language, other.target.language];
+  if (baseLanguage(mine) === baseLanguage(theirs) || tagsTellApart(one, other)) return;
+  throw new UserError(
+    `${where}: ${one.name} translates into ${mine}, but ${other.name} ${role} into ${theirs}. ` +
+      "To train on both, give each its own tag().",
+  );
 }

@@ -68,7 +68,7 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
   const corpora = [corpus, ...mix.map((other) => trainingPart(other.data))];
   const rehearsed = rehearsedBy(where, corpus, settings);
   const training = learningOf(where, options, rehearsed && (settings.rehearse || "if-few"));
-  for (const other of corpora) checkCanBeMixed(where, corpus, other, 'in "mix"');
+  checkCanBeMixed(where, corpora, 'in "mix"');
   const origin = originOf({ where, name, settings, given: options, data: corpora });
 
   const streams = [

@@ -1,7 +1,15 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { type Corpus, expectHandle, type Model, type OtherSystem, type System, type Translations } from "../handles.ts";
+import {
+  type Corpus,
+  distinct,
+  expectHandle,
+  type Model,
+  type OtherSystem,
+  type System,
+  type Translations,
+} from "../handles.ts";
 import { baseLanguage } from "../languages.ts";
 import { countSchema, parseOptions, seedSchema } from "../options.ts";
 import { checkIsKnown, defaultTagOf } from "../tags.ts";
@@ -32,8 +40,6 @@ export type TranslateOptions = z.output<typeof translateSchema>;
 export interface ScoreOptions {
   tag?: string;
 }
-
-const distinct = <Item>(items: Item[]) => [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 
 export function translatorOf(name: string, models: Model[], tag?: string): OtherSystem {
   const { sides, planned } = models[0]!;

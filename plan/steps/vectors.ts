@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
-import { expectHandle, type Vectors, type Vocabulary } from "../handles.ts";
+import { distinct, expectHandle, type Vectors, type Vocabulary } from "../handles.ts";
 import { countSchema, nameSchema, parseOptions, seedSchema } from "../options.ts";
-import type { OutputRef } from "../plan.ts";
 import { inputsOf, type TextData, textsOf } from "./text-data.ts";
 
 export const MOST_DIMENSIONS = 1024;
@@ -40,8 +39,6 @@ export function checkSameDimensions(where: string, own: number | undefined, othe
   if (own === undefined || other === undefined || own === other) return;
   throw new UserError(`${where}vectors of ${own} and of ${other} dimensions do not fit. Give both the same.`);
 }
-
-const distinct = (refs: OutputRef[]) => [...new Map(refs.map((ref) => [JSON.stringify(ref), ref])).values()];
 
 /** Learns skip-gram vectors. Of a split it sees only the training part. */
 export function wordVectors(data: TextData, options?: z.input<typeof learningSchema>): Vectors {

@@ -34,6 +34,12 @@ test.each([
   ["Tag it afterwards", () => filter(tag(corpus(), "<a>"))],
   ["Tag it afterwards", () => reverse(tag(corpus(), "<a>"))],
   ["give each its own tag()", () => train("model", german(), { mix: [{ data: english() }] })],
+  [
+    "give each its own tag()",
+    () =>
+      train("model", tag(german(), "<a>"), { mix: [swiss(), english()].map((data) => ({ data: tag(data, "<b>") })) }),
+  ],
+  ["would learn from the test rows", () => [wordVectors(corpus()), splits()]],
   ["is fr-de, but to-en is fr-en", () => concat([tag(german(), "<a>"), tag(english(), "<a>")])],
   ["Train a model on reverse()", () => backTranslate(train("forward", german()), text())],
   ["must end in de", () => ((model) => backTranslate(model, text(), { roundTrip: { through: model } }))(backward())],

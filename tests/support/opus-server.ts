@@ -43,7 +43,8 @@ export class OpusServer {
     const [source, target] = Object.keys(sides).sort();
     const path = `/OPUS-${corpus}/${version}/moses/${source}-${target}.txt.zip`;
     this.files.set(path, mosesZip(corpus, sides));
-    for (const row of this.rows) if (row.corpus === corpus) row.latest = "False";
+    for (const row of this.rows)
+      if (row.corpus === corpus && row.source === source && row.target === target) row.latest = "False";
     const counts = { documents: "", source_tokens: "", target_tokens: "", size: 1 };
     const common = { corpus, version, source, target, latest: "True", id: this.rows.length, ...counts };
     this.rows.push(
