@@ -3,6 +3,7 @@ import { extendVocabulary } from "../model/child-vocabulary.ts";
 import { loadDescription, saveDescription } from "../model/saved-model.ts";
 import { holdsOptimizer } from "../model/snapshot.ts";
 import { commonPieces, transferOptimizer, transferWeights } from "../model/transfer.ts";
+import { withVectors } from "../model/vectors/tables.ts";
 import { checkFitsParent } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
 import { describeCoverage } from "../text/subwords/coverage.ts";
@@ -28,7 +29,11 @@ export const initializeStep: Step<"initialize"> = {
     const given = other ? loadVocabulary(other) : parent.vocabulary;
     const text = readRows(input("corpus"), ["source", "target"]);
     const { vocabulary, coverage } = await extendVocabulary(given, text, options.tags);
-    const child = { ...parent, vocabulary };
+    const [vectors] = inputs("outputVectors");
+    const predicted = vectors && {
+      outputDimensions: await withVectors(vectors, (open) => open.description.dimensions),
+    };
+    const child = { ...parent, vocabulary, architecture: { ...parent.architecture, ...predicted } };
     const from = (role: string) => ({ folder: input(role), description: parent });
     const to = (name: string) => ({ folder: output(name), description: child });
 

@@ -33,9 +33,6 @@ export async function startingPoint(
   const architecture = parent
     ? loadDescription(parent).architecture
     : { ...architectureOf(options), outputDimensions: outputVectors?.dimensions };
-  if (outputVectors && !architecture.outputDimensions) {
-    throw new UserError('its parent predicts no vectors, so "outputVectors" have none to replace.');
-  }
   if (outputVectors && outputVectors.dimensions < FEWEST_DIMENSIONS) {
     throw new UserError(`"outputVectors" need at least ${FEWEST_DIMENSIONS} dimensions.`);
   }

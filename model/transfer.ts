@@ -7,7 +7,7 @@ import { FIRST_LEARNT_ID } from "../text/subwords/pieces.ts";
 import type { Tokenizer } from "../text/subwords/tokenizer.ts";
 import { Adam } from "./adam.ts";
 import { drawInitialWeights } from "./initial-weights.ts";
-import { outputLayerOf, tablesOf } from "./network.ts";
+import { outputLayerOf, PROJECTION, tablesOf } from "./network.ts";
 import { weightSpecs } from "./networks.ts";
 import { loadWeights, type ModelDescription, shapeOfModel } from "./saved-model.ts";
 import { loadOptimizer, saveOptimizer, saveWeights } from "./snapshot.ts";
@@ -55,7 +55,10 @@ export function commonPieces(parent: Tokenizer, child: Tokenizer): Record<"inPar
   return { inChild, inParent: inChild.map((id) => idInParent(id)!) };
 }
 
-/** Copies whole weights, and of those with a row for each piece, the rows of the pieces that the child has too. */
+/**
+ * Copies whole weights, and of those with a row for each piece, the rows of the pieces that the child has too. An output
+ * layer of another kind or size starts afresh.
+ */
 function copierFor(parent: ModelDescription, child: ModelDescription) {
   const [theirs, ours] = [parent, child].map((description) => {
     const shape = shapeOfModel(description);
@@ -65,10 +68,12 @@ function copierFor(parent: ModelDescription, child: ModelDescription) {
   const [source, target] = (["source", "target"] as const).map((side) =>
     commonPieces(parent.vocabulary[side], child.vocabulary[side]),
   );
+  const keepsOutput = parent.architecture.outputDimensions === child.architecture.outputDimensions;
+  const notWhole = keepsOutput ? ours : [...ours, ...Object.values(PROJECTION)];
   return (from: NamedTensors, to: NamedTensors) =>
     scope(() => {
-      for (const { name } of to.specs) if (!ours.includes(name)) aten.copy_(to.get(name), from.get(name));
-      for (const [table, name] of ours.entries()) {
+      for (const { name } of to.specs) if (!notWhole.includes(name)) aten.copy_(to.get(name), from.get(name));
+      for (const [table, name] of (keepsOutput ? ours : ours.slice(0, 2)).entries()) {
         const { inParent, inChild } = (table === 0 ? source : target)!;
         const rows = aten.indexSelect(from.get(theirs[table]!), 0, uploadIndices(inParent, "cpu"));
         aten.indexCopy_(to.get(name), 0, uploadIndices(inChild, "cpu"), rows);

@@ -65,9 +65,6 @@ function signatureOf(piece: string, size: number): Float32Array {
  */
 export function setOutputVectors(table: Tensor, tokenizer: Tokenizer, vectors?: PieceVectors): void {
   const size = shapeOf(table)[1]!;
-  if (vectors && vectors.dimensions !== size) {
-    throw new UserError(`"outputVectors" have ${vectors.dimensions} dimensions, but the parent's have ${size}.`);
-  }
   const values = toFloats(table);
   const rows = rowsOf(values, size);
   for (const [id, vector] of vectors ? centredUnitRows(vectors) : []) {

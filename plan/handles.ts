@@ -108,7 +108,6 @@ export interface Model {
     vocabulary: OutputRef;
     /** All that its vocabulary has. */
     tags: string[];
-    predictsVectors: boolean;
     /** Absent after pre-training. */
     trainedOn?: TrainingCorpus;
   };

@@ -37,7 +37,9 @@ export const originSchema = z.strictObject({
     .describe("Word vectors that the embeddings start from, for both sides or for each"),
   outputVectors: vectorsSchema
     .optional()
-    .describe("Predict each piece's vector instead of its probability. Given to a child, they replace its parent's"),
+    .describe(
+      "Predict each piece's vector instead of its probability. Given to a child, they replace its parent's output layer",
+    ),
   ...shapeOptionsSchema.shape,
 });
 
@@ -87,7 +89,7 @@ export function originOf(request: Request): Origin {
 
 function fromNothing({ where, settings, given, data }: Request, tags: string[]): Origin {
   if (settings.inherit) throw new UserError(`${where}: "inherit" needs a parent. Name one with "from".`);
-  const { embeddings, outputVectors, tiedEmbeddings } = settings;
+  const { embeddings, tiedEmbeddings } = settings;
   checkOptionsApply(given, given, where);
   const embeddingSize = given.embeddingSize ?? embeddings?.source?.dimensions ?? embeddings?.target?.dimensions;
   const architecture = architectureOf({ ...given, embeddingSize });
@@ -101,7 +103,7 @@ function fromNothing({ where, settings, given, data }: Request, tags: string[]):
       `${where}: its vocabulary lacks the tag "${missing}". Give subwords() the tagged corpora, or the option "tags".`,
     );
   }
-  const planned = { architecture: shape, vocabulary: ref, tags: known, predictsVectors: outputVectors !== undefined };
+  const planned = { architecture: shape, vocabulary: ref, tags: known };
   return { shape, inputs: { vocabulary: [ref] }, seen: [], planned };
 }
 
@@ -116,9 +118,6 @@ function fromParent({ where, name, settings, given, data }: Request, parent: Mod
   const { planned } = parent;
   if (embeddings)
     throw new UserError(`${where}: a child starts from its parent's embeddings. Give them to the parent.`);
-  if (outputVectors && planned?.predictsVectors === false) {
-    throw new UserError(`${where}: its parent "${parent.name}" predicts no vectors. Give it "outputVectors" too.`);
-  }
   const asked = Object.fromEntries(architectureOptions.map((option) => [option, given[option]]));
   if (planned) {
     checkShapeIsParents(where, asked, planned.architecture);
@@ -144,6 +143,7 @@ function fromParent({ where, name, settings, given, data }: Request, parent: Mod
       optimizer: inherit ? [parent.optimizer] : [],
       corpus: [data[0]!.ref],
       ...(other && { vocabulary: [other.ref] }),
+      ...(outputVectors && { outputVectors: [outputVectors.ref] }),
     },
   );
   return {

@@ -4,6 +4,7 @@ import { UserError } from "../errors.ts";
 import { type Corpus, expectHandle, isHandle, type OtherSystem, type System, type Text } from "../handles.ts";
 import { baseLanguage } from "../languages.ts";
 import { nameSchema, parseOptions } from "../options.ts";
+import type { OutputRef } from "../plan.ts";
 import { type Languages, sourceSchema } from "./sources.ts";
 import { tagSchema } from "./subwords.ts";
 import { markRows } from "./tag.ts";
@@ -32,7 +33,7 @@ export interface RoundTripOptions {
 
 /**
  * Makes pairs whose targets are the text and whose sources are its translations. Sentences of the dev and test sets that
- * the systems were trained with are left out first.
+ * the systems were trained with are left out.
  */
 export function backTranslate(system: System, text: Text, options?: BackTranslateSettings): Corpus {
   const backward = systemOf("backTranslate", system);
@@ -43,13 +44,17 @@ export function backTranslate(system: System, text: Text, options?: BackTranslat
   checkDirections(where, text, language, backward, forward);
 
   const heldOut = [backward, forward].flatMap((used) => used?.heldOut ?? []);
-  const unseen =
-    heldOut.length > 0 ? addStep("exclude", name, {}, { corpus: [text.ref], heldOut })("corpus") : text.ref;
+  const withoutHeldOut = (ref: OutputRef) =>
+    heldOut.length > 0 ? addStep("exclude", name, {}, { corpus: [ref], heldOut })("corpus") : ref;
+  const unseen = withoutHeldOut(text.ref);
   const real: Corpus = { ...text, type: "corpus", name, ref: unseen, target: { language: language!, pipeline: [] } };
   const inputs = { corpus: [unseen], translations: [backward.translate(real, search)] };
   const synthetic: Corpus = {
     ...real,
-    ref: addStep("synthesize", name, { source: language!, target: text.source.language }, inputs)("corpus"),
+    // A translation may hit on a held-out source.
+    ref: withoutHeldOut(
+      addStep("synthesize", name, { source: language!, target: text.source.language }, inputs)("corpus"),
+    ),
     source: { language: language!, pipeline: backward.targetPipeline ?? [] },
     target: text.source,
   };

@@ -45,10 +45,6 @@ test.each([
   ["must end in de", () => ((model) => backTranslate(model, text(), { roundTrip: { through: model } }))(backward())],
   ['need "sourceText"', () => trainWithBackTranslation("model", german(), { targetText: text(), rounds: 2 })],
   [
-    "predicts no vectors",
-    () => train("child", swiss(), { from: train("a", german()), outputVectors: wordVectors(swiss()) }),
-  ],
-  [
     "have 100 dimensions, but the embeddings 64",
     () => train("a", german(), { width: 64, embeddings: wordVectors(german()) }),
   ],
