@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Columns, writeTable } from "../datasets/parquet.ts";
+import { readDescriptionFile } from "../model/description-file.ts";
 import type { Validation } from "../model/early-stopping.ts";
 import { Learner } from "../model/learner.ts";
 import { describeHardware, placementFor } from "../model/placement.ts";
@@ -9,7 +10,7 @@ import { countExamples, listBlocks } from "../model/token-files.ts";
 import { runTraining, type TrainingEvent } from "../model/trainer.ts";
 import { type DevScores, scoreOnDev } from "../model/validation.ts";
 import { checkOptionsApply } from "../plan/architecture.ts";
-import { rehearses, sizedDefaults } from "../plan/sizing.ts";
+import { recurrentDefaults, rehearses, sizedDefaults } from "../plan/sizing.ts";
 import { trainingSchema } from "../plan/training.ts";
 import { shapeOf } from "../tensor/host.ts";
 import { readDevSet } from "./dev-set.ts";
@@ -32,14 +33,14 @@ export const trainStep: Step<"train"> = {
     const [[parent], [parentOptimizer]] = [inputs("model"), inputs("optimizer")];
     const stored = await Promise.all(inputs("tokens").map(listBlocks));
     const pairs = await countExamples(stored[0]!);
-    const sized = { ...sizedDefaults(pairs, parent !== undefined, given.rehearse), ...given };
+    const isLstm = (parent ? readDescriptionFile(parent).architecture : given).architecture === "lstm";
+    const sized = sizedDefaults(pairs, parent !== undefined, given.rehearse);
+    const options = { ...sized, ...(isLstm && recurrentDefaults), ...given };
     const rehearse = rehearses(pairs, given.rehearse);
     if (given.rehearse && !rehearse) stored.pop();
-    const { description, fill } = await startingPoint(context, sized, stored.flat());
+    const { description, fill } = await startingPoint(context, options, stored.flat());
     const { architecture, vocabulary } = description;
     checkOptionsApply(given, architecture);
-    const options =
-      architecture.architecture === "lstm" ? { ...sized, attentionDropout: 0, activationDropout: 0 } : sized;
     const corpora = stored.map((blocks, index) => ({ blocks, weight: options.weights[index]! }));
     const dev = await readDevSet(inputs("dev"), description, options.noise);
     const bleuIn = options.stopOn.includes("bleu") ? options.sides.target.language : undefined;

@@ -9,8 +9,16 @@ interface Scale {
   /** For the model of German alone, and the one from German to French. */
   single: Limited;
   fineTuning: Limited;
-  /** The size of its vocabulary, its vectors, and what its two trainings change. */
-  langvar: { pieces: number; dimensions: number; epochs: number; base: Partial<Limited>; fineTuning: Partial<Limited> };
+  langvar: {
+    pieces: number;
+    dimensions: number;
+    epochs: number;
+    /** A model that predicts vectors learns slowly, so a short run starts it from the ordinary one. */
+    fromMultilingual: boolean;
+    /** What its two trainings change. */
+    base: Partial<Limited>;
+    fineTuning: Partial<Limited>;
+  };
 }
 
 /** Section 4.1. Sockeye's defaults stand for what the thesis leaves unsaid. */
@@ -49,6 +57,7 @@ const paper: Scale = {
     pieces: 24_000,
     dimensions: 300,
     epochs: 5,
+    fromMultilingual: false,
     base: { ...kumar, heads: 4, feedForward: 1024, clipNorm: 5 },
     fineTuning: { ...kumar, learningRate: 0.001, weightDecay: 1e-4 },
   },
@@ -74,7 +83,14 @@ const small: Scale = {
   both: { ...compact, maxSteps: 6000 },
   single: { ...compact, maxSteps: 3000 },
   fineTuning: { ...compact, learningRate: 0.0007, warmup: 100, maxSteps: 1000 },
-  langvar: { pieces: 4000, dimensions: 256, epochs: 5, base: {}, fineTuning: {} },
+  langvar: {
+    pieces: 4000,
+    dimensions: 256,
+    epochs: 5,
+    fromMultilingual: true,
+    base: { learningRate: 0.0015 },
+    fineTuning: { learningRate: 0.0015 },
+  },
 };
 
 const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 60, stopOn: "bleu" } as const;
@@ -84,7 +100,7 @@ const smoke: Scale = {
   both: brief,
   single: brief,
   fineTuning: { ...brief, maxSteps: 20 },
-  langvar: { pieces: 800, dimensions: 32, epochs: 1, base: {}, fineTuning: {} },
+  langvar: { pieces: 800, dimensions: 32, epochs: 1, fromMultilingual: true, base: {}, fineTuning: {} },
 };
 
 export const scales = { small, smoke, paper };

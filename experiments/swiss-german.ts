@@ -1,5 +1,5 @@
 // Salini's study: how can a French-German model learn to write Swiss Standard German?
-import type { System, TrainSettings } from "kunar";
+import type { System } from "kunar";
 import {
   backTranslate,
   compare,
@@ -44,16 +44,19 @@ export default experiment("swiss-german", parameters, ({ scale, data, effort, sy
   });
   const withSynthetic = (real: typeof varieties) => ({ ...real, train: concat([real.train, synthetic()]) });
 
-  const lastStage = (name: string, options: TrainSettings) =>
-    train(name, withSynthetic(helvetic), { ...fineTuning, ...langvar.fineTuning, ...options });
-
-  function continuous() {
+  /** Without `predictsVectors` it is the ordinary model that has the same data and steps. */
+  function twoStages(name: string, predictsVectors: boolean) {
     const vocabulary = subwords(varieties, { size: langvar.pieces });
     const learning = { vocabulary, dimensions: langvar.dimensions, epochs: langvar.epochs, ngrams: true };
-    const standard = wordVectors([general, swiss], { ...learning, name: "standard" });
-    const variety = wordVectors([swiss, monolingual], { ...learning, name: "variety", from: standard });
-    const base = train("langvar-base", varieties, { ...both, ...langvar.base, vocabulary, outputVectors: standard });
-    return lastStage("langvar", { from: base, outputVectors: mapVectors(variety, { onto: standard }) });
+    const standard = predictsVectors ? wordVectors([general, swiss], { ...learning, name: "standard" }) : undefined;
+    const variety =
+      standard &&
+      mapVectors(wordVectors([swiss, monolingual], { ...learning, name: "variety", from: standard }), {
+        onto: standard,
+      });
+    const start = langvar.fromMultilingual ? { ...fineTuning, from: multilingual() } : { ...both, vocabulary };
+    const from = train(`${name}-base`, varieties, { ...start, ...langvar.base, outputVectors: standard });
+    return train(name, withSynthetic(helvetic), { ...fineTuning, ...langvar.fineTuning, from, outputVectors: variety });
   }
 
   const underBoth = (model: System) => ({ CH: tag(model, "<2CH>"), DE: tag(model, "<2DE>") });
@@ -66,9 +69,8 @@ export default experiment("swiss-german", parameters, ({ scale, data, effort, sy
       const stages = { ...fineTuning, from: reference(), general: german, thenAlone: fineTuning };
       return underBoth(mixedFineTune("mixed-finetuning", helvetic, stages));
     },
-    langvar: () => underBoth(continuous()),
-    // langvar's data and steps, with an ordinary output layer.
-    softmax: () => ({ CH: tag(lastStage("softmax", { from: multilingual() }), "<2CH>") }),
+    langvar: () => underBoth(twoStages("langvar", true)),
+    softmax: () => ({ CH: tag(twoStages("softmax", false), "<2CH>") }),
   };
   const tagged = Object.fromEntries(
     Object.entries(choose(rows, systems)).flatMap(([name, row]) =>

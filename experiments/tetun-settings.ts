@@ -11,8 +11,8 @@ interface Scale {
   parent: Limited;
   child: Limited;
   alone: Limited;
-  /** What its child leaves open is sized from the data. */
-  kunar: { pieces: number; parent: Limited; child: Limited };
+  /** What it leaves open is sized from the data. */
+  kunar: Limited;
 }
 
 const { architecture, layers, width, embeddingSize, ...learning } = presets.lstm;
@@ -25,19 +25,10 @@ const paper: Scale = {
   parent: { ...learning, maxSteps: 30_000 },
   child: { ...learning, maxSteps: 10_000 },
   alone: { ...learning, maxSteps: 10_000 },
-  kunar: { pieces: 8000, parent: { maxSteps: 100_000 }, child: { maxSteps: 100_000 } },
+  kunar: { clipNorm: 1, maxSteps: 10_000 },
 };
 
 const quick = { ...learning, learningRate: 0.005, dropout: 0.2, maxLength: 64, validateEvery: 500 };
-const compact = {
-  ...presets.small,
-  layers: 2,
-  feedForward: 512,
-  batchTokens: 1024,
-  learningRate: 0.0015,
-  warmup: 200,
-  dropout: 0,
-};
 
 const small: Scale = {
   shape: { ...shape, width: 256 },
@@ -46,12 +37,7 @@ const small: Scale = {
   parent: { ...quick, maxSteps: 3000, validateEvery: 1500 },
   child: { ...quick, maxSteps: 1200 },
   alone: { ...quick, maxSteps: 1500 },
-  // As many tokens as the study's parent and child get.
-  kunar: {
-    pieces: 4000,
-    parent: { ...compact, maxLength: 64, maxSteps: 2200, validateEvery: 1100 },
-    child: { maxSteps: 1000 },
-  },
+  kunar: { clipNorm: 1, maxSteps: 1200 },
 };
 
 const brief = { ...quick, maxLength: 40, maxSteps: 30 };
@@ -63,7 +49,7 @@ const smoke: Scale = {
   parent: brief,
   child: brief,
   alone: brief,
-  kunar: { pieces: 800, parent: { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 30 }, child: { maxSteps: 30 } },
+  kunar: { maxSteps: 30 },
 };
 
 export const scales = { small, smoke, paper };

@@ -49,19 +49,12 @@ export default experiment("tetun", parameters, ({ scale, data, effort, systems, 
   const loanwords = sharingWords(portuguese, bible, { size: parentPairs });
   const parent = once(() => recurrent("parent", loanwords, settings.parent, [loanwords, bible]));
 
-  function kunar(): Model {
-    const pairs = withMore(align(unaligned, { using: [bible] }));
-    const vocabulary = subwords([loanwords, pairs], { size: settings.kunar.pieces, balance: true });
-    const from = fit("parent-kunar", loanwords, { ...settings.kunar.parent, vocabulary });
-    return fit("kunar", pairs, { ...settings.kunar.child, from });
-  }
-
   const rows = {
     baseline: () => recurrent("baseline", bible, settings.alone),
     augmented: () => recurrent("augmented", augmented, settings.alone),
     pretrained: () => fit("pretrained", bible, { ...settings.child, from: parent() }),
     both: () => fit("both", augmented, { ...settings.child, from: parent() }),
-    kunar,
+    kunar: () => fit("kunar", withMore(align(unaligned, { using: [bible] })), { ...settings.kunar, from: parent() }),
   };
   const note =
     scale === "paper"

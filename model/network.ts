@@ -54,11 +54,33 @@ export function tablesOf({ tiedEmbeddings, sharedVocabulary, outputDimensions }:
   return { source, target, output: outputDimensions ? "output.vectors" : tiedEmbeddings ? target : "output.weight" };
 }
 
-export const PROJECTION = { weight: "decoder.projection.weight", bias: "decoder.projection.bias" };
+const HEAD = "decoder.head";
+
+/**
+ * The layers that turn a state into a vector. The best prediction is a mean of the likely pieces' vectors, and it takes
+ * a wide layer to pick those pieces out as a softmax would.
+ */
+export function headWeights({ width, outputDimensions }: StoredArchitecture): [name: string, shape: number[]][] {
+  if (!outputDimensions) return [];
+  const inner = 8 * width;
+  const shapes = {
+    up: [inner, width],
+    down: [width, inner],
+    "norm.weight": [width],
+    "norm.bias": [width],
+    "out.weight": [outputDimensions, width],
+    "out.bias": [outputDimensions],
+  };
+  return Object.entries(shapes).map(([name, shape]) => [`${HEAD}.${name}`, shape]);
+}
 
 /** The decoder's states, or the vectors that they predict. */
-export const predicted = <Value, Layout>(ops: Operations<Value, Layout>, shape: ModelShape, states: Value) =>
-  shape.outputDimensions ? ops.linear(states, PROJECTION) : states;
+export function predicted<Value, Layout>(ops: Operations<Value, Layout>, shape: ModelShape, states: Value): Value {
+  if (!shape.outputDimensions) return states;
+  const branch = ops.linear(ops.linear(states, { weight: `${HEAD}.up` }, "relu"), { weight: `${HEAD}.down` });
+  const normalized = ops.layerNorm(ops.residual(states, branch), `${HEAD}.norm`);
+  return ops.linear(normalized, { weight: `${HEAD}.out.weight`, bias: `${HEAD}.out.bias` });
+}
 
 export function outputLayerOf(shape: ModelShape): Required<LinearWeights> {
   return { weight: tablesOf(shape).output, bias: "output.bias" };

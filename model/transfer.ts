@@ -7,7 +7,7 @@ import { FIRST_LEARNT_ID } from "../text/subwords/pieces.ts";
 import type { Tokenizer } from "../text/subwords/tokenizer.ts";
 import { Adam } from "./adam.ts";
 import { drawInitialWeights } from "./initial-weights.ts";
-import { outputLayerOf, PROJECTION, tablesOf } from "./network.ts";
+import { headWeights, outputLayerOf, tablesOf } from "./network.ts";
 import { weightSpecs } from "./networks.ts";
 import { loadWeights, type ModelDescription, shapeOfModel } from "./saved-model.ts";
 import { loadOptimizer, saveOptimizer, saveWeights } from "./snapshot.ts";
@@ -69,7 +69,7 @@ function copierFor(parent: ModelDescription, child: ModelDescription) {
     commonPieces(parent.vocabulary[side], child.vocabulary[side]),
   );
   const keepsOutput = parent.architecture.outputDimensions === child.architecture.outputDimensions;
-  const notWhole = keepsOutput ? ours : [...ours, ...Object.values(PROJECTION)];
+  const notWhole = keepsOutput ? ours : [...ours, ...headWeights(child.architecture).map(([name]) => name)];
   return (from: NamedTensors, to: NamedTensors) =>
     scope(() => {
       for (const { name } of to.specs) if (!notWhole.includes(name)) aten.copy_(to.get(name), from.get(name));

@@ -58,6 +58,14 @@ const rehearsal = {
   settings: { dropout: 0.2, activationDropout: 0.1, labelSmoothing: 0.2, batchTokens: 2048, averageOver: 200 },
 };
 
+/** An LSTM needs a higher rate. No fingerprint covers this, so a change must raise the version of `train`. */
+export const recurrentDefaults = {
+  learningRate: 0.005,
+  labelSmoothing: 0.1,
+  attentionDropout: 0,
+  activationDropout: 0,
+};
+
 const fingerprintOf = (tables: unknown[]) =>
   [...JSON.stringify(tables)]
     .reduce((hash, character) => (Math.imul(hash, 31) + character.charCodeAt(0)) >>> 0, 0)

@@ -10,7 +10,6 @@ import { configFile, Project } from "../support/project.ts";
 
 const scales = ["smoke", "small", "paper"];
 const systemsOf = (plan, name = "compare") => stepOf(plan, name).options.systems;
-const tokensOf = ({ options: { maxSteps, batchTokens = 2048 } }) => maxSteps * batchTokens;
 
 describe("the Swiss German study", () => {
   test.each(scales)("has its systems under both tags at scale %s", (scale) => {
@@ -23,7 +22,7 @@ describe("the Swiss German study", () => {
     const plan = swissGerman.plan();
     const dataOf = ({ inputs }) => stepOf(plan, inputs.tokens[0].step).inputs.corpus;
     for (const names of [
-      ["langvar-base", "multilingual"],
+      ["langvar-base", "softmax-base"],
       ["langvar", "softmax"],
     ]) {
       const [continuous, ordinary] = names.map((name) => stepOf(plan, name));
@@ -41,9 +40,11 @@ describe("the Tetun study", () => {
     expect(stepOf(plan, "parent").options.architecture).toBe("lstm");
   });
 
-  test("gives kunar no more tokens than both", () => {
-    const total = (...names) => names.reduce((sum, name) => sum + tokensOf(stepOf(tetun.plan(), name)), 0);
-    expect(total("parent-kunar", "kunar")).toBeLessThanOrEqual(total("parent", "both"));
+  test("gives kunar the parent and the updates that both has, and train's defaults", () => {
+    const plan = tetun.plan();
+    const [both, kunar] = ["both", "kunar"].map((name) => stepOf(plan, name).options);
+    expect(stepOf(plan, "initialize-kunar").inputs.parent).toEqual(stepOf(plan, "initialize-both").inputs.parent);
+    expect(kunar).toMatchObject({ maxSteps: both.maxSteps, rehearse: "if-few" });
   });
 });
 
