@@ -1,4 +1,4 @@
-// The corpora of the Swiss German study. docs/varieties.md gives the layout of the data folder.
+// The corpora of the Swiss German study. docs/studies.md gives the layout of the data folder.
 import type { Corpus, Splits, Text } from "kunar";
 import { exclude, filter, normalize, opus, read, sample, split } from "kunar";
 

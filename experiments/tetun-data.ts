@@ -1,4 +1,4 @@
-// The corpora of the Tetun study. docs/alignment.md gives the layout of the data folder.
+// The corpora of the Tetun study. docs/studies.md gives the layout of the data folder.
 import type { Corpus, Documents, Splits } from "kunar";
 import { alternate, asDocuments, documents, exclude, filter, normalize, opus, read, sample, split } from "kunar";
 

@@ -1,4 +1,4 @@
-// The text and the dictionary of the Tibetan-Chinese study. docs/pretraining.md gives the layout of the data folder.
+// The text and the dictionary of the Tibetan-Chinese study. docs/studies.md gives the layout of the data folder.
 import type { Corpus, Text } from "kunar";
 import {
   dictionary,
