@@ -96,7 +96,7 @@ describe("a model of two varieties", () => {
   });
 });
 
-test("a model that predicts vectors learns, keeps them fixed, and takes its variety's in their place", async () => {
+test("an ordinary model's child learns to predict vectors, keeps them fixed, and takes its variety's in their place", async () => {
   const { handles, folderOf, resultOf } = await runPlan(() => {
     const [standard, variety] = [data("de", 1), data("de-CH", 2)];
     const vocabulary = subwords([standard, variety]);
@@ -105,8 +105,9 @@ test("a model that predicts vectors learns, keeps them fixed, and takes its vari
     const mapped = mapVectors(wordVectors([variety, reverse(variety)], { ...learning, from: vectors }), {
       onto: vectors,
     });
-    const settings = { ...counter, weightDecay: 0.01, maxSteps: 600 };
-    const parent = train("parent", standard, { ...settings, vocabulary, outputVectors: vectors });
+    const settings = { ...counter, weightDecay: 0.01, maxSteps: 300 };
+    const from = train("ordinary", standard, { ...counter, vocabulary, maxSteps: 200 });
+    const parent = train("parent", standard, { ...settings, from, outputVectors: vectors });
     const child = train("child", variety, { ...settings, from: parent, outputVectors: mapped });
     return { parent, child, exported: exportModel(child) };
   });
