@@ -12,6 +12,11 @@ import { table } from "./format.ts";
 
 type Scored = Pick<ComparisonSummary, "scores" | "notRun" | "pairs">;
 
+/** A longer list cannot be read in a line. */
+export const MOST_NAMED_PAIRS = 12;
+
+export const manyPairs = (count: string) => `${count}. kunar report and --json have every pair.`;
+
 export const formatInterval = ([low, high]: [number, number], digits = 1) =>
   `[${low.toFixed(digits)}, ${high.toFixed(digits)}]`;
 
@@ -54,5 +59,8 @@ function significanceRemarks(pairs: PairedTest[]): string[] {
   }
   if (pairs.length > 0 && pairsByMetrics.size === 0)
     return [`Every difference is significant (p < ${significanceLevel}).`];
+  const unclear = [...pairsByMetrics.values()].flat().length;
+  if (unclear > MOST_NAMED_PAIRS)
+    return [manyPairs(`In ${unclear} of ${pairs.length} pairs, some metric shows no significant difference`)];
   return [...pairsByMetrics].map(([metrics, named]) => `No significant difference in ${metrics}: ${named.join("; ")}.`);
 }

@@ -14,6 +14,7 @@ import {
 } from "../evaluation/terms/summary.ts";
 import { formatP } from "../report/format.ts";
 import { table } from "./format.ts";
+import { MOST_NAMED_PAIRS, manyPairs } from "./score-table.ts";
 
 export type TermCounts = Omit<TermSummary, "text"> & { name: string; kind: TermKind };
 
@@ -47,6 +48,9 @@ function significanceRemarks({ measures, pairs }: TermCounts): string[] {
     const listOf = (own: TermTest[]) =>
       own.map(({ first, second, p }) => `${first} and ${second} (${formatP(p)})`).join("; ");
     if (clear.length === 0) return `${title}: no difference is significant.`;
+    if (Math.min(clear.length, doubtful.length) > MOST_NAMED_PAIRS) {
+      return manyPairs(`${title}: ${clear.length} of ${tests.length} differences are significant`);
+    }
     // The shorter list says the same.
     return clear.length <= doubtful.length + 1
       ? `${title}: the difference is significant ${doubtful.length > 0 ? "only " : ""}between ${listOf(clear)}.`

@@ -36,8 +36,11 @@ export async function compareSystems(
   return { summary, sentences: results.flatMap(({ sentences }) => sentences) };
 }
 
+const MOST_SHOWN = 12;
+
 function describe(scores: SystemScores[], namesTestSets: boolean): string {
   const label = ({ system, testSet }: SystemScores) => (namesTestSets ? `${system} on ${testSet}` : system);
   if (scores.length === 0) return "no system was run";
+  if (scores.length > MOST_SHOWN) return `${scores.length} scores`;
   return `BLEU: ${scores.map((score) => `${label(score)} ${score.bleu.toFixed(1)}`).join(", ")}`;
 }
