@@ -31,7 +31,7 @@ export function corpora(scale: Scale, data: string) {
   const some = <Data extends Corpus | Text>(rows: Data, size?: number) => (size ? sample(rows, { size }) : rows);
   const prepare = <Data extends Corpus | Text>(rows: Data) =>
     filter(normalize(rows, { tibetan: true }), { maxRatio: 4 });
-  const part = (name: string) => read(`${folder}/${name}`, { name, ...languages });
+  const part = (name: string) => read(`${folder}/${name}`, { name: name === "train" ? "pairs" : name, ...languages });
 
   const all = split(prepare(some(part("train"), size.all)), { dev: part("dev"), test: part("test") });
   const few = {
