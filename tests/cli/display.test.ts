@@ -37,7 +37,7 @@ test("a result's text keeps its line breaks, and a listed line cannot have any",
 test("a long sample translation is cut short", () => {
   const samples = [{ source: "a", reference: "b", translations: { stuck: "the ".repeat(500) } }];
   const comparisons = [{ name: "compare", notRun: [], pairs: [], notes: [], samples }];
-  expect(comparisonBlocks({ scores: [], comparisons }).at(-1).at(-1)).toMatch(/^stuck +[the ]{20,200}…$/);
+  expect(comparisonBlocks({ scores: [], comparisons, terms: [] }).at(-1).at(-1)).toMatch(/^stuck +[the ]{20,200}…$/);
 });
 
 test("an error that quotes a file cannot steer the live display", async () => {

@@ -86,7 +86,7 @@ test("a translation is scored as search scored it", async () => {
 test("its embeddings take the size of the word vectors that they start from", () => {
   const weights = readSafetensors(weightsFile(done.resultOf("vectors").output("model")));
   expect(weights.get("source.embedding").shape[1]).toBe(20);
-  expect(weights.get("decoder.projection.weight").shape).toEqual([20, 8]);
+  expect(weights.get("decoder.head.out.weight").shape).toEqual([20, 8]);
 });
 
 test("its card describes it", () => {

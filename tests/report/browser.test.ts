@@ -20,7 +20,7 @@ const scored = runData({ results: [result([system("a", 50)], { sentences })] });
 browserTest("syntax is shown as text, and nothing runs or loads", async () => {
   const text = syntax.join("");
   const { page, problems } = await open(runFilledWith(text));
-  expect(await page.locator("h1, .note, .sentence").allTextContents()).toEqual(Array(6).fill(text));
+  expect(await page.locator("h1, .note, .sentence").allTextContents()).toEqual(Array(7).fill(text));
   expect(await page.locator("script, style, img, [onfocus]").count()).toBe(2);
   expect(problems).toEqual([]);
 });
@@ -41,7 +41,8 @@ browserTest("nothing overflows, wide or narrow, even with long unbroken names", 
     await page.setViewportSize({ width, height: 800 });
     const overflowing = await page.evaluate(() => {
       for (const fold of document.querySelectorAll("details")) fold.open = true;
-      const boxes = [...document.querySelectorAll("html, .card:not(.graph), td, th")];
+      // The plan and tables with a column for each system scroll inside their cards.
+      const boxes = [...document.querySelectorAll("html, .card:not(.graph, .wide), td, th")];
       return boxes.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.outerHTML.slice(0, 80));
     });
     expect(overflowing, `at ${width} px`).toEqual([]);
