@@ -5,7 +5,7 @@ import type { Translation } from "../model/translate.ts";
 import type { Translator } from "../model/translator.ts";
 import type { TranslateOptions } from "../plan/steps/translate.ts";
 
-export interface LineOptions {
+interface LineOptions {
   search: TranslateOptions;
   json?: boolean;
 }

@@ -18,6 +18,6 @@ export async function loadTranslator(folder: string, options?: z.input<typeof th
     throw new UserError(`${folder} is not an exported model's folder. Make one with: kunar export MODEL DIR`);
   }
   const { description, graphs } = readExportedModel(resolve(folder));
-  const searcher = await SearchPool.start(graphs, threads);
+  const searcher = await SearchPool.start({ model: { graphs }, lanes: threads, batch: { tokens: 2048, rows: 320 } });
   return translatorOf(description, searcher, () => searcher.free());
 }

@@ -1,21 +1,28 @@
 // One of the processes of `SearchPool`. It opens the model, and then answers each job in turn.
 import type { ExportedGraphs } from "./exported-graphs.ts";
-import { OnnxDecoder } from "./onnx-decoder.ts";
-import type { Found } from "./search.ts";
+import type { Decoder, Found } from "./search.ts";
 import { runJob, type SearchJob } from "./searcher.ts";
 
-export type Request = { open: ExportedGraphs } | { job: SearchJob };
+export type ModelToOpen = { graphs: ExportedGraphs } | { folder: string; device: string };
+
+export type Request = { open: ModelToOpen } | { job: SearchJob };
 
 export interface Reply {
   found?: Found[][];
   failure?: { name: string; message: string };
 }
 
-let decoder: OnnxDecoder;
+let decoder: Decoder;
+
+/** Each engine is loaded only for its own models. */
+async function open(model: ModelToOpen): Promise<Decoder> {
+  if ("graphs" in model) return (await import("./onnx-decoder.ts")).OnnxDecoder.open(model.graphs);
+  return (await import("./torch-translator.ts")).loadMembers([model.folder], model.device).members[0]!.decoder;
+}
 
 async function answer(request: Request): Promise<Reply> {
   if ("job" in request) return { found: await runJob(decoder, request.job) };
-  decoder = await OnnxDecoder.open(request.open);
+  decoder = await open(request.open);
   return {};
 }
 

@@ -2,32 +2,38 @@ import { type ChildProcess, fork } from "node:child_process";
 import { join } from "node:path";
 import { allocatorVariables } from "../toolchain/allocator.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
-import type { ExportedGraphs } from "./exported-graphs.ts";
 import type { Found } from "./search.ts";
-import type { Reply, Request } from "./search-main.ts";
+import type { ModelToOpen, Reply, Request } from "./search-main.ts";
 import type { Searcher, SearchJob } from "./searcher.ts";
 
+export interface PoolSettings extends Pick<Searcher, "lanes" | "batch"> {
+  model: ModelToOpen;
+  /** Variables that the processes need from their start. */
+  environment?: Record<string, string>;
+}
+
 /**
- * Searches an exported model in a process for each core. onnxruntime blocks the thread that calls it, and aborts a
+ * Searches a model in a process for each lane. Either engine blocks the thread that calls it, and onnxruntime aborts a
  * program that ends while a worker thread is in such a call. Each process holds a copy of the weights, so one is
  * started only when a batch would otherwise wait. Idle ones keep no program alive.
  */
 export class SearchPool implements Searcher {
   readonly lanes: number;
-  readonly batch = { tokens: 2048, rows: 320 };
-  readonly #graphs: ExportedGraphs;
+  readonly batch: Searcher["batch"];
+  readonly #settings: PoolSettings;
   #idle: ChildProcess[] = [];
 
   /** With its first process ready, so that a damaged model fails here. */
-  static async start(graphs: ExportedGraphs, cores: number): Promise<SearchPool> {
-    const pool = new SearchPool(graphs, cores);
+  static async start(settings: PoolSettings): Promise<SearchPool> {
+    const pool = new SearchPool(settings);
     pool.#idle.push(await pool.#startProcess());
     return pool;
   }
 
-  private constructor(graphs: ExportedGraphs, cores: number) {
-    this.#graphs = graphs;
-    this.lanes = cores;
+  private constructor(settings: PoolSettings) {
+    this.#settings = settings;
+    this.lanes = settings.lanes;
+    this.batch = settings.batch;
   }
 
   /** A process that fails is ended, and the next job starts another. */
@@ -46,12 +52,12 @@ export class SearchPool implements Searcher {
 
   async #startProcess(): Promise<ChildProcess> {
     const child = fork(join(packageRoot, "dist", "model", "search-main.js"), {
-      env: { ...allocatorVariables, ...process.env },
+      env: { ...allocatorVariables, ...process.env, ...this.#settings.environment },
       // Options such as --inspect are for the user's program.
       execArgv: [],
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
-    await ask(child, { open: this.#graphs });
+    await ask(child, { open: this.#settings.model });
     return child;
   }
 }

@@ -26,8 +26,11 @@ export function runJob(decoder: Decoder, { sources, draws, sampling, maxLength, 
   return search(decoder, sources, { ...options, limitFor, sampling: sampling && { ...sampling, randomFor } });
 }
 
-/** Searches on this thread. A CPU is fastest with batches that stay in its cache, and a card with large ones. */
+/** For libtorch. A CPU is fastest with batches that stay in its cache, and a card with large ones. */
+export const batchOn = (device: string): Searcher["batch"] =>
+  device === "cpu" ? { tokens: 4096, rows: 320 } : { tokens: 8192, rows: 2048 };
+
+/** Searches on this thread. */
 export function searcherOn(decoder: Decoder, device: string): Searcher {
-  const batch = device === "cpu" ? { tokens: 4096, rows: 320 } : { tokens: 8192, rows: 2048 };
-  return { lanes: 1, batch, search: (job) => runJob(decoder, job) };
+  return { lanes: 1, batch: batchOn(device), search: (job) => runJob(decoder, job) };
 }

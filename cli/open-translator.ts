@@ -1,0 +1,31 @@
+import { isExported } from "../model/exported-model.ts";
+import { loadTranslator } from "../model/exported-translator.ts";
+import { SearchPool } from "../model/search-pool.ts";
+import { batchOn } from "../model/searcher.ts";
+import { type Translator, translatorOf } from "../model/translator.ts";
+import { report } from "./output.ts";
+
+/** Opens RUN/STEP, or the folder of an exported or a saved model. The search runs in other processes. */
+export async function openTranslator(reference: string, threads?: number): Promise<Translator> {
+  const folder = isExported(reference) ? reference : await findFolder(reference);
+  return isExported(folder) ? loadTranslator(folder, { threads }) : openOnLibtorch(folder, threads);
+}
+
+// An exported model's folder needs none of what is imported below, and starts sooner without it.
+
+async function findFolder(reference: string): Promise<string> {
+  const { findModel } = await import("../activities/saved-model.ts");
+  const { Store } = await import("../store/store.ts");
+  return findModel(new Store(), reference).folder;
+}
+
+async function openOnLibtorch(folder: string, threads?: number): Promise<Translator> {
+  const { loadSettings } = await import("./user-modules.ts");
+  const { torchEnvironment } = await import("../toolchain/libtorch.ts");
+  const { loadDescription } = await import("../model/saved-model.ts");
+  const { device, cores, pytorch } = await loadSettings();
+  const description = loadDescription(folder);
+  const environment = await torchEnvironment({ device, threads: threads ?? cores, pytorch, report });
+  const searcher = await SearchPool.start({ model: { folder, device }, lanes: 1, batch: batchOn(device), environment });
+  return translatorOf(description, searcher, () => searcher.free());
+}
