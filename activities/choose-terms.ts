@@ -1,6 +1,6 @@
+import { readTexts } from "../datasets/corpus.ts";
 import { countOf, formatCount } from "../datasets/counts.ts";
 import { readStoredEntries, type StoredEntry, writeEntries } from "../datasets/dictionary/entries.ts";
-import { readTexts } from "../datasets/fold.ts";
 import { countPairs, Glossary, keyOfTerm, noTermsInTest } from "../evaluation/terms/glossary.ts";
 import { UserError } from "../plan/errors.ts";
 import { seededRandom, shuffle } from "../tensor/random.ts";

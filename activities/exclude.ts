@@ -1,7 +1,6 @@
-import { mapRows } from "../datasets/corpus.ts";
-import { withTheirSentences } from "../datasets/documents/held-out-sentences.ts";
-import { readTexts, textColumns } from "../datasets/fold.ts";
-import { HeldOut } from "../datasets/held-out.ts";
+import { mapRows, readTexts, textColumns } from "../datasets/corpus.ts";
+import { HeldOut } from "../datasets/held-out/held-out.ts";
+import { withTheirSentences } from "../datasets/held-out/sentences.ts";
 import { keepOrDrop } from "./part-by-part.ts";
 import { rememberLast } from "./remember.ts";
 

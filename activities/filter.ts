@@ -1,7 +1,7 @@
 import { listParts } from "../datasets/corpus.ts";
 import { dividePart, linkOutput, summarizeKept } from "../datasets/divide.ts";
-import { filterVerdicts, judgePart, markDuplicates } from "../datasets/filter.ts";
-import { compileRules } from "../datasets/filter-rules.ts";
+import { filterVerdicts, judgePart, markDuplicates } from "../datasets/filter/filter.ts";
+import { compileRules } from "../datasets/filter/rules.ts";
 import type { Step } from "./step.ts";
 
 /** Judges each part, finds the duplicates among all, and divides each part. */

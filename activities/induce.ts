@@ -1,9 +1,9 @@
-import { learnLexicon } from "../datasets/alignment/lexicon.ts";
-import { placedWords } from "../datasets/alignment/words.ts";
 import { countRows, readRows } from "../datasets/corpus.ts";
 import { normalizeText } from "../datasets/dictionary/entry-list.ts";
 import { chooseEntries } from "../datasets/dictionary/induce.ts";
 import { tracked } from "../datasets/job.ts";
+import { learnLexicon } from "../datasets/word-alignment/lexicon.ts";
+import { placedWords } from "../text/words.ts";
 import { saveDictionary, segmenterIn } from "./dictionary-files.ts";
 import type { Step } from "./step.ts";
 

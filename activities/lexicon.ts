@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { learnLexicon, lexiconColumns } from "../datasets/alignment/lexicon.ts";
 import { countRows, readRows } from "../datasets/corpus.ts";
 import { countOf } from "../datasets/counts.ts";
 import { writeTable } from "../datasets/parquet.ts";
+import { learnLexicon, lexiconColumns } from "../datasets/word-alignment/lexicon.ts";
 import { UserError } from "../plan/errors.ts";
 import type { Step } from "./step.ts";
 

@@ -1,9 +1,9 @@
 import { listParts } from "../datasets/corpus.ts";
 import { countOf, formatCount } from "../datasets/counts.ts";
 import { describeDropped, dividePart, linkOutput, packOutput, tally } from "../datasets/divide.ts";
-import { surveyPart } from "../datasets/groups.ts";
 import { loadNote, saveNote } from "../datasets/notes.ts";
-import { type Choice, chooseRows, needsSurveys, type SplitInputs, SplitJudge } from "../datasets/split.ts";
+import { surveyPart } from "../datasets/split/groups.ts";
+import { type Choice, chooseRows, needsSurveys, type SplitInputs, SplitJudge } from "../datasets/split/split.ts";
 import { UserError } from "../plan/errors.ts";
 import { rememberLast } from "./remember.ts";
 import type { Step, StepContext } from "./step.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { type LexiconEntry, lexiconColumns } from "../datasets/alignment/lexicon.ts";
 import { readWholeTable } from "../datasets/parquet.ts";
+import { type LexiconEntry, lexiconColumns } from "../datasets/word-alignment/lexicon.ts";
 import { wordTranslator } from "../evaluation/baselines/word-for-word.ts";
 import { compilePipeline } from "../text/pipeline.ts";
 import { readSources, writeTranslations } from "./baseline-files.ts";

@@ -1,6 +1,5 @@
-import { mapRows } from "../datasets/corpus.ts";
+import { mapRows, textColumns } from "../datasets/corpus.ts";
 import { type Entry, readEntries } from "../datasets/dictionary/entries.ts";
-import { textColumns } from "../datasets/fold.ts";
 import { Glossary } from "../evaluation/terms/glossary.ts";
 import { keepOrDrop } from "./part-by-part.ts";
 import { rememberLast } from "./remember.ts";

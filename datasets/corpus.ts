@@ -44,6 +44,10 @@ export const rowColumns = {
   end: "integer",
 } satisfies Record<keyof Row, Columns[string]>;
 
+export const textColumns = ["source", "target", "originalSource", "originalTarget"] as const;
+
+export type Texts = Pick<Row, (typeof textColumns)[number]>;
+
 export const originalOf = { source: "originalSource", target: "originalTarget" } as const;
 
 export const droppedColumns = { ...rowColumns, reason: "text" } satisfies Columns;
@@ -93,6 +97,8 @@ export async function readAllRows<Column extends keyof Row>(paths: readonly stri
   for (const path of paths) for await (const batch of readRows(path, columns)) batches.push(batch);
   return batches.flat();
 }
+
+export const readTexts = (corpora: readonly string[]): Promise<Texts[]> => readAllRows(corpora, textColumns);
 
 /** What `use` makes of each row of one part. */
 export async function mapRows<Column extends keyof Row, Result>(

@@ -2,8 +2,8 @@
 // parts is compared at a time.
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
+import type { Units } from "../text/units.ts";
 import { loadNumbers, saveNumbers } from "./notes.ts";
-import type { Units } from "./units.ts";
 
 const buckets = 256;
 /** A fingerprint's two halves, and its row. */

@@ -2,7 +2,7 @@
 
 import { deriveSeed } from "../tensor/random.ts";
 import { addCount } from "../text/add-count.ts";
-import { foldWord, splitWords } from "./alignment/words.ts";
+import { foldWord, splitWords } from "../text/words.ts";
 import { readRows } from "./corpus.ts";
 
 /** Numbers and punctuation are shared by all languages, so they do not count. */

@@ -2,9 +2,9 @@
 // DuckDB as one buffer and a list of lengths.
 import { isAscii } from "node:buffer";
 import type { DuckDBBlobVector, DuckDBDataChunk, DuckDBListVector } from "@duckdb/node-api";
+import { Units } from "../text/units.ts";
 import { type Database, fileList, parquetFiles, quoteName, withDatabase } from "./database.ts";
 import type { Columns, ColumnType } from "./parquet.ts";
-import { Units } from "./units.ts";
 
 const batchRows = 1024;
 

@@ -1,9 +1,9 @@
 // Which test rows a system met in training.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { countRows, listParts, readRows } from "../datasets/corpus.ts";
-import { sentencesOf, type Texts, textColumns } from "../datasets/fold.ts";
-import { HeldOut } from "../datasets/held-out.ts";
+import { countRows, listParts, readRows, type Texts, textColumns } from "../datasets/corpus.ts";
+import { sentencesOf } from "../datasets/held-out/fold.ts";
+import { HeldOut } from "../datasets/held-out/held-out.ts";
 import { type Job, tracked } from "../datasets/job.ts";
 
 /** Lies beside the parts of a loaded model's `seen` output if they are not all that its ancestors trained on. */

@@ -1,7 +1,6 @@
 // What every step that scores systems starts from: the test sets, the translations, and the rows that were seen.
-import { listParts } from "../datasets/corpus.ts";
+import { listParts, readTexts, type Texts } from "../datasets/corpus.ts";
 import { countOf, formatCount } from "../datasets/counts.ts";
-import { readTexts, type Texts } from "../datasets/fold.ts";
 import type { Job } from "../datasets/job.ts";
 import { UserError } from "../plan/errors.ts";
 import type { TrialOptions } from "../plan/steps/trial.ts";

@@ -1,5 +1,5 @@
-import { Sentences } from "../datasets/alignment/sentences.ts";
-import { WordAligner } from "../datasets/alignment/word-aligner.ts";
+import { Sentences } from "../datasets/word-alignment/sentences.ts";
+import { WordAligner } from "../datasets/word-alignment/word-aligner.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
 import { encodePair, type TextPair } from "./batch.ts";

@@ -1,11 +1,11 @@
 // From two files of tokenised sentences to a file of links, in both directions: Kunar's aligner against eflomal.
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Sentences } from "../../datasets/alignment/sentences.ts";
-import { growDiagFinalAnd, type Link } from "../../datasets/alignment/symmetrize.ts";
-import { WordAligner } from "../../datasets/alignment/word-aligner.ts";
-import { foldWord, splitWords } from "../../datasets/alignment/words.ts";
+import { Sentences } from "../../datasets/word-alignment/sentences.ts";
+import { growDiagFinalAnd, type Link } from "../../datasets/word-alignment/symmetrize.ts";
+import { WordAligner } from "../../datasets/word-alignment/word-aligner.ts";
 import { seededRandom } from "../../tensor/random.ts";
+import { foldWord, splitWords } from "../../text/words.ts";
 import { type Benchmark, compareRates } from "../benchmark.ts";
 import { installPeer, run } from "../programs.ts";
 import { readGzipLines, readLines, sampleText, writeLines } from "../sample-text.ts";

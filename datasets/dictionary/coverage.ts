@@ -1,6 +1,6 @@
 import type { Segment } from "../../text/segment/segmenter.ts";
 import type { TermFinder } from "../../text/terms.ts";
-import { foldWord, placedWords } from "../alignment/words.ts";
+import { foldWord, placedWords } from "../../text/words.ts";
 import { normalizeText } from "./entry-list.ts";
 
 /** Counts a text's words, and those that lie in a listed term. A term counts only where it is whole words. */

@@ -1,8 +1,8 @@
 import type { InduceOptions } from "../../plan/steps/dictionary-and-text.ts";
 import { seededRandom } from "../../tensor/random.ts";
-import type { LearntEntry } from "../alignment/lexicon.ts";
 import { rawRow } from "../corpus.ts";
 import { groupBy } from "../group-by.ts";
+import type { LearntEntry } from "../word-alignment/lexicon.ts";
 import { EntryList } from "./entry-list.ts";
 
 const hasLetter = /\p{L}/u;

@@ -3,9 +3,9 @@ import { UserError } from "../../plan/errors.ts";
 import type { ReadOptions } from "../../plan/steps/sources.ts";
 import type { Row } from "../corpus.ts";
 import { countOf } from "../counts.ts";
-import { readLineParallel, readMonolingual } from "../line-parallel.ts";
 import { hasEveryVerse, mayHoldVerses, readVerses } from "./ebible.ts";
 import type { Format, Input, Note } from "./format.ts";
+import { readLineParallel, readMonolingual } from "./line-parallel.ts";
 import { hasText } from "./text.ts";
 import { quotedList } from "./tracks.ts";
 

@@ -3,8 +3,8 @@ import type { OpusArchive } from "../../plan/steps/opus.ts";
 import type { Languages } from "../../plan/steps/sources.ts";
 import type { Row } from "../corpus.ts";
 import type { Input } from "../formats/format.ts";
+import { readLineParallel } from "../formats/line-parallel.ts";
 import { openInputs } from "../formats/registry.ts";
-import { readLineParallel } from "../line-parallel.ts";
 
 /** The rows of a Moses archive, whose members are CORPUS.A-B.A and CORPUS.A-B.B. */
 export async function* readMoses(

@@ -1,7 +1,8 @@
 // One language of all the documents, as the aligner sees it.
-import { Sentences } from "../alignment/sentences.ts";
-import { splitWords } from "../alignment/words.ts";
-import { lengthInLetters } from "../length.ts";
+
+import { lengthInLetters } from "../../text/length.ts";
+import { splitWords } from "../../text/words.ts";
+import { Sentences } from "../word-alignment/sentences.ts";
 import { stemOf } from "./spelling.ts";
 
 export interface Sentence {

@@ -1,7 +1,7 @@
 // What the spelling of two words says about whether they translate each other: numbers, marks, names and cognates.
 import { toAsciiDigits } from "../../text/normalize/digits.ts";
-import type { Sentences } from "../alignment/sentences.ts";
 import { groupBy } from "../group-by.ts";
+import type { Sentences } from "../word-alignment/sentences.ts";
 
 /** The Tibetan syllable dot is only a space. */
 const markGroups = ['"«»“”„‹›「」『』', "'‘’", "-–—", ".。।॥۔።", ",،、", "?؟", ";؛"];

@@ -1,6 +1,6 @@
 // Which words translate which: guessed from spelling and dictionaries, and learnt from the pairs found so far.
-import { Sentences } from "../alignment/sentences.ts";
-import { WordAligner } from "../alignment/word-aligner.ts";
+import { Sentences } from "../word-alignment/sentences.ts";
+import { WordAligner } from "../word-alignment/word-aligner.ts";
 import { type Sides, type Span, stemmer } from "./side.ts";
 import { type Guess, wordsAlike } from "./spelling.ts";
 

@@ -1,6 +1,6 @@
 // The training pairs that a language model is shown.
 import type { Row } from "../../datasets/corpus.ts";
-import { fold } from "../../datasets/fold.ts";
+import { fold } from "../../datasets/held-out/fold.ts";
 import { seededRandom } from "../../tensor/random.ts";
 
 export type Example = Pick<Row, "originalSource" | "originalTarget">;

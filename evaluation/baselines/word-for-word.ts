@@ -1,5 +1,5 @@
-import type { LexiconEntry } from "../../datasets/alignment/lexicon.ts";
-import { foldWord, joinWords, splitWords } from "../../datasets/alignment/words.ts";
+import type { LexiconEntry } from "../../datasets/word-alignment/lexicon.ts";
+import { foldWord, joinWords, splitWords } from "../../text/words.ts";
 
 /** A word becomes its most frequent link. If their frequencies are far apart the link is suspect, and it is left out. */
 export function wordTranslator(lexicon: readonly LexiconEntry[], frequencyRatio: number): (text: string) => string {

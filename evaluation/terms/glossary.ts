@@ -1,8 +1,7 @@
 // Which entries of a bilingual dictionary a pair of sentences holds.
 
-import { countRows, originalOf, readRows } from "../../datasets/corpus.ts";
+import { countRows, originalOf, readRows, type Texts, textColumns } from "../../datasets/corpus.ts";
 import type { Entry } from "../../datasets/dictionary/entries.ts";
-import { type Texts, textColumns } from "../../datasets/fold.ts";
 import { type Job, tracked } from "../../datasets/job.ts";
 import type { SideName } from "../../plan/handles.ts";
 import { formsOfTerm } from "../../text/term-forms.ts";

@@ -8,7 +8,6 @@ import { dictionaryStep } from "../../activities/dictionary.ts";
 import { entriesStep, invertStep, mergeStep, sensesStep } from "../../activities/dictionary-edits.ts";
 import { induceStep } from "../../activities/induce.ts";
 import { glossesStep, pivotStep } from "../../activities/pivot.ts";
-import { placedWords } from "../../datasets/alignment/words.ts";
 import { rawRow, readAllRows } from "../../datasets/corpus.ts";
 import { CoverageCounter } from "../../datasets/dictionary/coverage.ts";
 import { readEntries } from "../../datasets/dictionary/entries.ts";
@@ -21,6 +20,7 @@ import { dictionarySchema } from "../../plan/steps/dictionaries.ts";
 import { induceSchema } from "../../plan/steps/dictionary-and-text.ts";
 import { seededRandom, shuffle } from "../../tensor/random.ts";
 import { TermFinder, termKey } from "../../text/terms.ts";
+import { placedWords } from "../../text/words.ts";
 import { store } from "../support/files.ts";
 import { allRows, makeCorpus, runStep, temporaryFolder } from "../support/step.ts";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { rawRow } from "../../datasets/corpus.ts";
-import { fold } from "../../datasets/fold.ts";
-import { HeldOut, longFragment } from "../../datasets/held-out.ts";
+import { fold } from "../../datasets/held-out/fold.ts";
+import { HeldOut, longFragment } from "../../datasets/held-out/held-out.ts";
 
 const row = (source, target = "") => rawRow(source, target, "");
 const long = "The children walked to the river early in the morning to fetch water.";

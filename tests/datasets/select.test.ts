@@ -10,7 +10,7 @@ import { sampleStep } from "../../activities/sample.ts";
 import { splitStep } from "../../activities/split.ts";
 import { transliterateStep } from "../../activities/transliterate.ts";
 import { droppedColumns, listParts, rawRow } from "../../datasets/corpus.ts";
-import { HeldOut } from "../../datasets/held-out.ts";
+import { HeldOut } from "../../datasets/held-out/held-out.ts";
 import { concat, exclude, experiment, pairs, sample } from "../../index.ts";
 import { listBlocks, readBlock } from "../../model/token-files.ts";
 import { filterSchema } from "../../plan/steps/filter.ts";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Sentences } from "../../datasets/alignment/sentences.ts";
-import { growDiagFinalAnd } from "../../datasets/alignment/symmetrize.ts";
-import { longestSentence, WordAligner } from "../../datasets/alignment/word-aligner.ts";
-import { joinWords, splitWords } from "../../datasets/alignment/words.ts";
+import { Sentences } from "../../datasets/word-alignment/sentences.ts";
+import { growDiagFinalAnd } from "../../datasets/word-alignment/symmetrize.ts";
+import { longestSentence, WordAligner } from "../../datasets/word-alignment/word-aligner.ts";
 import { seededRandom, shuffle } from "../../tensor/random.ts";
+import { joinWords, splitWords } from "../../text/words.ts";
 
 function alignAll(pairs) {
   const [sources, targets] = [new Sentences(), new Sentences()];

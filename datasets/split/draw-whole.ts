@@ -1,11 +1,11 @@
 // Draws whole documents or speakers, so sizes are only near to those asked for.
-import { UserError } from "../plan/errors.ts";
-import type { SplitOptions } from "../plan/steps/select.ts";
-import { countOf } from "./counts.ts";
-import { parquetFiles, withDatabase } from "./database.ts";
+import { UserError } from "../../plan/errors.ts";
+import type { SplitOptions } from "../../plan/steps/select.ts";
+import { countOf } from "../counts.ts";
+import { parquetFiles, withDatabase } from "../database.ts";
+import { createTable } from "../parquet.ts";
 import { allOf, fetchRows, hasBothSides, type PlacedRow, type Sides, type SplitRow } from "./draw.ts";
 import { rankOf } from "./groups.ts";
-import { createTable } from "./parquet.ts";
 
 interface Unit {
   name: string;

@@ -1,8 +1,8 @@
-import { UserError } from "../plan/errors.ts";
-import { type Row, rawRow } from "./corpus.ts";
-import { countOf } from "./counts.ts";
-import type { Input } from "./formats/format.ts";
-import { hasText, readLines } from "./formats/text.ts";
+import { UserError } from "../../plan/errors.ts";
+import { type Row, rawRow } from "../corpus.ts";
+import { countOf } from "../counts.ts";
+import type { Input } from "./format.ts";
+import { hasText, readLines } from "./text.ts";
 
 /** One file's lines, taken in whatever amounts the other file can match. */
 class LineQueue {

@@ -1,10 +1,9 @@
 // What the ways of choosing dev and test rows have in common.
-import { UserError } from "../plan/errors.ts";
-import { suggest } from "../plan/options.ts";
-import { pickColumns, type Row } from "./corpus.ts";
-import { type Database, fileList, parquetFiles, withDatabase } from "./database.ts";
-import { textColumns } from "./fold.ts";
-import { type Columns, createTable, queryRows, selectList } from "./parquet.ts";
+import { UserError } from "../../plan/errors.ts";
+import { suggest } from "../../plan/options.ts";
+import { pickColumns, type Row, textColumns } from "../corpus.ts";
+import { type Database, fileList, parquetFiles, withDatabase } from "../database.ts";
+import { type Columns, createTable, queryRows, selectList } from "../parquet.ts";
 
 export const splitColumns = [...textColumns, "corpus", "document", "speaker"] as const;
 

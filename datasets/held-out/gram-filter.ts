@@ -1,5 +1,5 @@
 // A rolling hash over runs of letters, to skip quickly past text that cannot match.
-import { Units } from "./units.ts";
+import { Units } from "../../text/units.ts";
 
 const multiplier = 0x01000193;
 

@@ -1,11 +1,8 @@
 // When two sentences count as the same, for keeping held-out text out of training.
-import { type Row, readAllRows } from "./corpus.ts";
-import { widen } from "./length.ts";
-import { Units } from "./units.ts";
 
-export const textColumns = ["source", "target", "originalSource", "originalTarget"] as const;
-
-export type Texts = Pick<Row, (typeof textColumns)[number]>;
+import { widen } from "../../text/length.ts";
+import { Units } from "../../text/units.ts";
+import type { Texts } from "../corpus.ts";
 
 // Tatweel and variation selectors pass for a letter and for marks, but only change how text is drawn.
 const ignored = /[^\p{L}\p{M}\p{N}]|[\u0640\p{Variation_Selector}]/u;
@@ -71,5 +68,3 @@ export function formsOf(row: Texts): string[] {
 export function sentencesOf(row: Texts): string[] {
   return [...new Set(formsOf(row).map(fold))].filter((sentence) => sentence !== "");
 }
-
-export const readTexts = (corpora: readonly string[]): Promise<Texts[]> => readAllRows(corpora, textColumns);

@@ -1,8 +1,8 @@
 // Aligned rows are cut at other places than held-out rows, and a short piece would pass for a chance likeness.
 import { documentRule } from "../../text/sentences/document-rule.ts";
 import { sentencesOf } from "../../text/sentences/split.ts";
+import type { Texts } from "../corpus.ts";
 import { rawRow } from "../corpus.ts";
-import type { Texts } from "../fold.ts";
 
 /** The rows, each of their sentences, and each two sentences in a row, which may come from neighbouring rows. */
 export function withTheirSentences(rows: readonly Texts[]): Texts[] {

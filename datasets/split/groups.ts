@@ -1,9 +1,9 @@
 // Rows that share a sentence, directly or through others, form a group. A split that moves whole groups drops nothing.
 import { hash } from "node:crypto";
-import { mapRows } from "./corpus.ts";
-import { Fingerprints, findRepeats } from "./fingerprint.ts";
-import { foldToUnits, formsOf, textColumns } from "./fold.ts";
-import { loadNumbers, saveNumbers } from "./notes.ts";
+import { mapRows, textColumns } from "../corpus.ts";
+import { Fingerprints, findRepeats } from "../fingerprint.ts";
+import { foldToUnits, formsOf } from "../held-out/fold.ts";
+import { loadNumbers, saveNumbers } from "../notes.ts";
 
 /** A larger group, such as every "Thank you", would crowd a dev or test set. */
 const largeGroup = 10;

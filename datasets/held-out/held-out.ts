@@ -1,5 +1,7 @@
 // Finds the held-out sentences that a row gives away. `split`, `exclude` and `compare` all match through this.
-import { foldToUnits, formsOf, sentencesOf, type Texts } from "./fold.ts";
+
+import type { Texts } from "../corpus.ts";
+import { foldToUnits, formsOf, sentencesOf } from "./fold.ts";
 import { GramFilter } from "./gram-filter.ts";
 
 /** Folded letters, about seven English words, from which one text inside another is a leak and not chance. */

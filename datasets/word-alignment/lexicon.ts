@@ -1,9 +1,9 @@
 // Which words of a corpus translate which, and how often.
 import { addCount } from "../../text/add-count.ts";
+import { foldWord, splitWords } from "../../text/words.ts";
 import type { Columns } from "../parquet.ts";
 import { Sentences } from "./sentences.ts";
 import { type AlignerOptions, WordAligner } from "./word-aligner.ts";
-import { foldWord, splitWords } from "./words.ts";
 
 export interface LexiconEntry {
   /** Folded. */

@@ -1,5 +1,5 @@
 // Wrong only beyond doubt: one letter of the right script clears a side, so loanwords and names survive.
-import { lengthInLetters } from "../length.ts";
+import { lengthInLetters } from "../../text/length.ts";
 import { localeOf } from "./language-code.ts";
 
 /** Languages with more than one living script besides Latin, for which the likeliest says little about a corpus. */

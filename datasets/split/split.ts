@@ -1,17 +1,16 @@
 // First the dev and test rows are chosen from the whole corpus. Then each part is divided by that choice.
-import { UserError } from "../plan/errors.ts";
-import type { SplitOptions } from "../plan/steps/select.ts";
-import { mapRows, readAllRows } from "./corpus.ts";
-import { countOf, formatCount } from "./counts.ts";
-import type { Verdict } from "./divide.ts";
+import { UserError } from "../../plan/errors.ts";
+import type { SplitOptions } from "../../plan/steps/select.ts";
+import { mapRows, readAllRows, textColumns } from "../corpus.ts";
+import { countOf, formatCount } from "../counts.ts";
+import type { Verdict } from "../divide.ts";
+import { HeldOut } from "../held-out/held-out.ts";
+import { countTableRows } from "../parquet.ts";
 import { checkCorpusNames, hasBothSides, type PlacedRow, type Sides, type SplitRow, splitColumns } from "./draw.ts";
 import { drawEarlier } from "./draw-earlier.ts";
 import { drawRows } from "./draw-rows.ts";
 import { drawWhole } from "./draw-whole.ts";
-import { textColumns } from "./fold.ts";
 import { ShuffledGroups } from "./groups.ts";
-import { HeldOut } from "./held-out.ts";
-import { countTableRows } from "./parquet.ts";
 
 /** Each is a list of parts. */
 export interface SplitInputs {

@@ -1,11 +1,11 @@
 // The rules that judge a row by itself. Duplicates need the whole corpus.
-import type { FilterOptions } from "../plan/steps/filter.ts";
-import type { Row } from "./corpus.ts";
-import { lengthInLetters } from "./length.ts";
-import { hasEntity, hasTag } from "./rules/markup.ts";
-import { repeatTest } from "./rules/repeats.ts";
-import { wrongScriptTest } from "./rules/script.ts";
-import { loadUserTest } from "./rules/user-function.ts";
+import type { FilterOptions } from "../../plan/steps/filter.ts";
+import { lengthInLetters } from "../../text/length.ts";
+import type { Row } from "../corpus.ts";
+import { hasEntity, hasTag } from "./markup.ts";
+import { repeatTest } from "./repeats.ts";
+import { wrongScriptTest } from "./script.ts";
+import { loadUserTest } from "./user-function.ts";
 
 type TextTest = (text: string) => boolean;
 
@@ -25,7 +25,7 @@ export async function compileRules(
   const hasRepeat = maxRepeat ? repeatTest(maxRepeat) : never;
   const hasWrongScript = originalsTest(languages, options.script, wrongScriptTest);
   const hasWrongLanguage = options.language
-    ? originalsTest(languages, options.language, (await import("./rules/language.ts")).wrongLanguageTest)
+    ? originalsTest(languages, options.language, (await import("./language.ts")).wrongLanguageTest)
     : never;
   const isRefused = options.custom ? loadUserTest(files[0]!) : never;
   const isMonolingual = languages.target === undefined;

@@ -1,13 +1,12 @@
 // Each part is judged alone; duplicates are then found among the fingerprints of all.
 
-import type { FilterOptions } from "../plan/steps/filter.ts";
-import { mapRows, type Row, rowColumnNames } from "./corpus.ts";
-import type { Drop, Verdict } from "./divide.ts";
-import { Fingerprints, findRepeats } from "./fingerprint.ts";
-import { textColumns } from "./fold.ts";
-import { loadMarks, Marks } from "./marks.ts";
-import { loadNote, saveNote } from "./notes.ts";
-import { Units } from "./units.ts";
+import type { FilterOptions } from "../../plan/steps/filter.ts";
+import { Units } from "../../text/units.ts";
+import { mapRows, type Row, rowColumnNames, textColumns } from "../corpus.ts";
+import type { Drop, Verdict } from "../divide.ts";
+import { Fingerprints, findRepeats } from "../fingerprint.ts";
+import { loadMarks, Marks } from "../marks.ts";
+import { loadNote, saveNote } from "../notes.ts";
 
 interface Judgement {
   rows: number;

@@ -1,9 +1,9 @@
 // The usual draw: exact numbers of rows, with those that share a sentence on one side.
-import { UserError } from "../plan/errors.ts";
-import { countOf, formatCount } from "./counts.ts";
+import { UserError } from "../../plan/errors.ts";
+import { countOf, formatCount } from "../counts.ts";
+import { HeldOut } from "../held-out/held-out.ts";
 import { fetchRows, hasBothSides, type PlacedRow, type Sides, type SplitRow } from "./draw.ts";
 import type { ShuffledGroups } from "./groups.ts";
-import { HeldOut } from "./held-out.ts";
 
 /** Spare rows, so that small groups can fill the last places. */
 const poolFor = (size: number, avoided: number) => 2 * size + avoided + 100;
