@@ -144,14 +144,8 @@ function askForHandover(store: Store, lease: string, { run, step, shard }: StepR
 
 async function compute(resources: Resources, attempt: Attempt, lease: Lease, signal: AbortSignal) {
   const { store, withComputeProcess } = resources;
-  const {
-    plan,
-    key,
-    recipe,
-    roundStart,
-    endedByHand,
-    step: { kind },
-  } = attempt;
+  const { plan, key, recipe, roundStart, endedByHand } = attempt;
+  const { kind } = attempt.step;
   const { run, step, shard, shards } = attempt.request;
   const isTraining = kind === "train";
   const lanes = isTraining ? lanesFor(store, plan, step, key, recipe) : undefined;

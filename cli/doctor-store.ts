@@ -26,7 +26,7 @@ export function checkDisk(store: Store): Check {
 const problem = (text: string, remedy: string): Check => ({ name: "store", status: "problem", text, remedy });
 
 export async function checkStore(store: Store, { quick = false, repair = false }): Promise<Check[]> {
-  if (!existsSync(join(store.home, "store.json"))) return [{ name: "store", status: "ok", text: "there is none yet" }];
+  if (!store.exists) return [{ name: "store", status: "ok", text: "there is none yet" }];
   const broken = unreadableRuns(store).map((id) =>
     problem(`the records of ${id} cannot be read`, `Delete ${store.path("runs", id)}, and run its experiment again.`),
   );

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type LoggedEvent, logReader } from "../store/run-log.ts";
-import { eventsSinceLastStart, type RunState, stateFrom } from "../store/run-state.ts";
+import type { LoggedEvent } from "../store/run-log.ts";
+import { eventsSinceLastStart, type RunState, stateReader } from "../store/run-state.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { openDisplay } from "./progress.ts";
@@ -21,17 +21,15 @@ export async function followRun(
   signal: AbortSignal,
 ) {
   const display = await openDisplay();
-  const readNewEvents = logReader(store, run.id);
+  const read = stateReader(store, run);
   const told = new Set<string>();
-  let events: LoggedEvent[] = [];
   let revivals = 0;
   let newsAt = 0;
   let lastHoldUp: string | undefined;
   try {
     while (!signal.aborted) {
-      const added = eventsSinceLastStart(readNewEvents());
-      events = eventsSinceLastStart(events.concat(added));
-      const state = stateFrom(store, run, events);
+      const { state, added: events } = read();
+      const added = eventsSinceLastStart(events);
       if (added.length > 0) newsAt = performance.now();
       display.update(state, added);
       if (state.ended) break;

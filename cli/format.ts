@@ -1,3 +1,4 @@
+import { formatCount } from "../datasets/counts.ts";
 import { duration } from "../report/format.ts";
 import type { StepProgress } from "../store/progress.ts";
 import type { StepState } from "../store/run-state.ts";
@@ -12,6 +13,13 @@ export function table(rows: string[][], rightAligned: number[] = []): string[] {
   return rows.map((row) => row.map(pad).join("  ").trimEnd());
 }
 
+export function paragraphs(blocks: string[][]): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
 /** As 2027-01-31 18:05:00. */
 export function localTime(time: string): string {
   const date = new Date(time);
@@ -24,7 +32,7 @@ export function formatBytes(bytes: number): string {
   return `${value.toFixed(power > 0 && value < 10 ? 1 : 0)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
 }
 
-const count = (value: number) => Math.round(value).toLocaleString("en-US");
+const count = (value: number) => formatCount(Math.round(value));
 
 export function describeProgress({ done, total, unit, loss, tokensPerSecond, secondsLeft }: StepProgress): string {
   // A training's total is only its limit: it may stop sooner.

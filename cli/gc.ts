@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { formatCount } from "../datasets/counts.ts";
 import { groupBy } from "../datasets/group-by.ts";
@@ -7,9 +6,8 @@ import { droppableRuns, forgetRun } from "../store/drop-runs.ts";
 import { findGarbage, type Garbage, type GarbageKind, type Sacrifice } from "../store/garbage.ts";
 import { bytesFreedBy, removeFromStore } from "../store/removal.ts";
 import { Store } from "../store/store.ts";
-import { formatBytes, table } from "./format.ts";
+import { formatBytes, paragraphs, table } from "./format.ts";
 import { type OutputOptions, printResult } from "./output.ts";
-import { paragraphs } from "./run-report.ts";
 
 type GcOptions = OutputOptions & Partial<Record<Sacrifice, boolean>> & { drop?: string[]; yes?: boolean };
 
@@ -42,8 +40,7 @@ export async function gcCommand(options: GcOptions): Promise<void> {
     spared = garbage.filter((item) => !isChosen(item));
     return garbage.filter(isChosen);
   }
-  // A folder that is no store is left alone, whatever it holds.
-  if (!existsSync(`${store.home}/store.json`)) throw new UserError(`There is no store in ${store.home}.`);
+  if (!store.exists) throw new UserError(`There is no store in ${store.home}.`);
   const items = options.yes ? await removeFromStore(store, choose) : measured(choose());
   const more = [...groupBy(measured(spared), ({ only }) => only!)].map(([option, alike]) => ({
     option,

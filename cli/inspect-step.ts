@@ -5,7 +5,7 @@ import { type Database, withDatabase } from "../datasets/database.ts";
 import { UserError } from "../plan/errors.ts";
 import { outputFolder } from "../store/artifacts.ts";
 import { findStep, finishedArtifact } from "../store/finished-step.ts";
-import { findRun, listRuns } from "../store/runs.ts";
+import { listRuns, runCalled } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
 import type { InspectOptions } from "./inspect.ts";
 import { droppedFor, type OutputReport, reportOutput, type Sample, tablesIn } from "./inspect-outputs.ts";
@@ -16,10 +16,8 @@ const indent = (lines: string[]) => lines.map((line) => `  ${line}`);
 
 function findFinished(store: Store, reference: string) {
   const [runName, name] = reference.split("/") as [string, string];
-  if (!listRuns(store).some(({ id, experiment }) => id === runName || experiment === runName)) {
-    throw new UserError(`There is no file ${reference}, and no run "${runName}" in ${store.home}.`);
-  }
-  const run = findRun(store, runName);
+  const run = runCalled(listRuns(store), runName);
+  if (!run) throw new UserError(`There is no file ${reference}, and no run "${runName}" in ${store.home}.`);
   const step = findStep(run, name, "step");
   return { run: run.id, step, artifact: finishedArtifact(store, run.id, step.name) };
 }

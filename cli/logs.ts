@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { findStep } from "../store/finished-step.ts";
-import { type LoggedEvent, logReader } from "../store/run-log.ts";
-import { eventsSinceLastStart, stateFrom } from "../store/run-state.ts";
+import type { LoggedEvent } from "../store/run-log.ts";
+import { stateReader } from "../store/run-state.ts";
 import { findRun } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
 import { describeEvent } from "./event-words.ts";
@@ -29,17 +29,13 @@ export async function logsCommand(
     return [`${localTime(event.time)}  ${subject}: ${describeEvent(event)}`, ...stack.map((line) => `    ${line}`)];
   }
 
-  const readNewEvents = logReader(store, run.id);
-  let recent: LoggedEvent[] = [];
+  const read = stateReader(store, run);
   for (let last = !options.follow; ; await sleep(pollMs)) {
-    const added = readNewEvents();
+    const { state, added } = read();
     const lines = added.flatMap(linesFor);
     if (lines.length > 0) console.log(lines.map(printable).join("\n"));
-    if (last) return;
-    recent = eventsSinceLastStart(recent.concat(added));
-    const { status, ended } = stateFrom(store, run, recent);
-    if (ended) return;
+    if (last || state.ended) return;
     // A worker may have logged its last words since the log was read.
-    last = status !== "running";
+    last = state.status !== "running";
   }
 }

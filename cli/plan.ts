@@ -9,9 +9,8 @@ import { stepResolver } from "../store/resolve.ts";
 import { Store } from "../store/store.ts";
 import { assumingDevice } from "../toolchain/device.ts";
 import { describeEstimate, estimatePlan, roughRange } from "./estimate.ts";
-import { table } from "./format.ts";
+import { paragraphs, table } from "./format.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
-import { paragraphs } from "./run-report.ts";
 import { loadPlan, loadSettings } from "./user-modules.ts";
 
 export async function planCommand(file: string, options: OutputOptions & { set?: string[]; device?: string }) {

@@ -1,4 +1,5 @@
 // Text from files must not steer the terminal, or reorder what is shown around it.
+import { shorten } from "../report/format.ts";
 
 const unsafe = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
@@ -8,7 +9,4 @@ export const printable = (text: string) =>
 
 export const printableLines = (text: string) => text.split("\n").map(printable).join("\n");
 
-export function excerpt(text: string, length = 100): string {
-  const characters = [...text];
-  return printable(characters.length > length ? `${characters.slice(0, length).join("")}…` : text);
-}
+export const excerpt = (text: string, length = 100) => printable(shorten(text, length));

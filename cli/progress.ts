@@ -5,7 +5,7 @@ import { describeProgress, stateWord, stepDetail, stepTable } from "./format.ts"
 import { report } from "./output.ts";
 import { printable, printableLines } from "./printable.ts";
 
-export interface ProgressDisplay {
+interface ProgressDisplay {
   update(state: RunState, newEvents: LoggedEvent[]): void;
   /** A line that stays. */
   note(line: string): void;
@@ -17,12 +17,12 @@ const plainIntervalMs = 10_000;
 const untold = ["checkpoint", "reached"];
 
 export function openDisplay(): Promise<ProgressDisplay> | ProgressDisplay {
-  return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveDisplay() : plainDisplay(report);
+  return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveDisplay() : plainDisplay();
 }
 
 const isUnderWay = ({ status }: StepState) => status === "running" || status === "retrying";
 
-export function plainDisplay(write: (line: string) => void): ProgressDisplay {
+function plainDisplay(): ProgressDisplay {
   let progressDue = performance.now() + plainIntervalMs;
 
   function lineFor(event: LoggedEvent, step: StepState): string | undefined {
@@ -38,13 +38,13 @@ export function plainDisplay(write: (line: string) => void): ProgressDisplay {
       for (const event of newEvents) {
         const step = "step" in event ? state.steps.find(({ name }) => name === event.step) : undefined;
         const line = step && lineFor(event, step);
-        if (line) write(`${step.label}: ${line}`);
+        if (line) report(`${step.label}: ${line}`);
       }
       if (performance.now() < progressDue) return;
       progressDue = performance.now() + plainIntervalMs;
-      for (const { label, progress } of state.steps) if (progress) write(`${label}: ${describeProgress(progress)}`);
+      for (const { label, progress } of state.steps) if (progress) report(`${label}: ${describeProgress(progress)}`);
     },
-    note: write,
+    note: report,
     close() {},
   };
 }

@@ -5,7 +5,7 @@ export function addReportCommand(program: Command): void {
   program
     .command("report")
     .description("write a run's report as one HTML file, or print its scores as a table")
-    .argument("[run]", "a run, or an experiment for its latest run (default: the latest of all)")
+    .argument(...runArgument)
     .option("--output <file>", "where to write (default: RUN.html; a table goes to standard output)")
     .addOption(
       new Option("--format <name>", "the page, or only its scores (default: by the output's ending, or html)").choices([

@@ -1,7 +1,7 @@
 // What `run`, `resume` and `status` print.
 import type { ComparisonSummary, Sample } from "../evaluation/summary.ts";
 import { isTermKind } from "../evaluation/terms/summary.ts";
-import { readableArtifact } from "../store/integrity.ts";
+import { readableArtifact } from "../store/artifacts.ts";
 import { currentState, type RunState } from "../store/run-state.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
@@ -60,7 +60,7 @@ const verbs = {
   interrupted: "was interrupted",
 };
 
-type Standing = Pick<RunState, "status" | "steps" | "waitingFor"> & { run: string; diskIsFull?: boolean };
+type Standing = Omit<RunState, "ended"> & { run: string };
 
 export function headline({ run, status, steps, waitingFor, diskIsFull }: Standing): string {
   if (status === "completed") return `${run} completed.`;
@@ -100,11 +100,4 @@ export function comparisonBlocks({ scores, comparisons, terms }: RunReport): str
 function sampleTable({ source, reference, translations }: Sample): string[] {
   const texts = [["source", source], ["reference", reference], ...Object.entries(translations)] as const;
   return table(texts.map(([name, text]) => [name, excerpt(text, sampleLength)]));
-}
-
-export function paragraphs(blocks: string[][]): string {
-  return blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
 }

@@ -8,8 +8,9 @@ import type { Settings } from "../workers/config.ts";
 import { startRun, stopWorkers } from "../workers/control.ts";
 import { estimatePlan } from "./estimate.ts";
 import { followRun } from "./follow.ts";
+import { paragraphs } from "./format.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
-import { comparisonBlocks, failuresOf, headline, paragraphs, reportOn } from "./run-report.ts";
+import { comparisonBlocks, failuresOf, headline, reportOn } from "./run-report.ts";
 import { trackRun } from "./tracking.ts";
 import { loadPlan, loadSettings } from "./user-modules.ts";
 

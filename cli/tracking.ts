@@ -4,7 +4,7 @@ import { startTracker, stopTrackers, type Tracker, trackerLogPath } from "../rep
 import { currentState } from "../store/run-state.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
-import { becomesTrue } from "../workers/background.ts";
+import { becomesTrue } from "../workers/detached.ts";
 import { report } from "./output.ts";
 
 const [firstNewsMs, lastNewsMs] = [3000, 5000];
@@ -17,7 +17,7 @@ export const reportNotAccepted =
  * Has a run that was just started sent to MLflow in the background, if the user has named a server. Returns what to
  * call as the command ends; after a `foreground` run, that leaves no process behind.
  */
-export async function trackRun(store: Store, run: Run, foreground = false): Promise<() => Promise<void>> {
+export async function trackRun(store: Store, run: Run, foreground: boolean): Promise<() => Promise<void>> {
   const tracker = tryToStart(store, run);
   if (!tracker) return async () => {};
   const told = new Set<string>();

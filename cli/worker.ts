@@ -2,6 +2,7 @@ import { UserError } from "../plan/errors.ts";
 import { Store } from "../store/store.ts";
 import { torchEnvironment } from "../toolchain/libtorch.ts";
 import { clusterNameOf } from "../workers/client.ts";
+import { stopSignal } from "../workers/signals.ts";
 import { runWorker } from "../workers/worker.ts";
 import { report, reportFailure } from "./output.ts";
 import { loadSettings } from "./user-modules.ts";
@@ -26,15 +27,11 @@ export async function workerCommand({ config, address, queue, device, cores }: W
   const store = new Store().create();
   if (settings.queues.includes("models")) await torchEnvironment({ ...settings, threads: settings.cores, report });
 
-  const stop = new AbortController();
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stop.abort());
   const { taskQueue } = clusterNameOf(store, settings)!;
-  await runWorker({ home: store.home, settings }, stop.signal, () => {
+  await runWorker({ home: store.home, settings }, stopSignal(), () => {
     report(`Working for ${store.home}, through ${taskQueue} at ${settings.address}.`);
     report(`Queues: ${settings.queues.join(", ")}. Devices: ${settings.devices.join(", ")}. Cores: ${settings.cores}.`);
-  }).catch((error) => {
-    reportFailure(error);
-  });
+  }).catch(reportFailure);
   // Temporal's native threads would keep the process alive.
   process.exit();
 }

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { stepKinds } from "../plan/kinds.ts";
 import { digestOf, digestOfFile } from "./digest.ts";
-import { filesIn, publishFolder, readJson, writeFlushed } from "./disk.ts";
+import { filesIn, publishFolder, readJson, readUnflushedJson, writeFlushed } from "./disk.ts";
 import { keyOf, type Recipe } from "./keys.ts";
 import type { Store } from "./store.ts";
 
@@ -26,7 +26,12 @@ export function outputFolder(store: Store, key: string, output: string): string 
 }
 
 export function findArtifact(store: Store, key: string): Artifact | undefined {
-  return readJson<Artifact>(store.path("artifacts", key, manifestName));
+  return readJson(store.path("artifacts", key, manifestName));
+}
+
+/** Takes a damaged manifest for a missing one, where `findArtifact` throws. */
+export function readableArtifact(store: Store, key: string): Artifact | undefined {
+  return readUnflushedJson(store.path("artifacts", key, manifestName));
 }
 
 /** The digest that stands for the whole step: that of its first output. */

@@ -1,10 +1,12 @@
 import { renameSync } from "node:fs";
 import { UserError } from "../plan/errors.ts";
 import { isKind, type PlanStep } from "../plan/plan.ts";
-import { droppedMark } from "./garbage.ts";
 import { currentState } from "./run-state.ts";
-import { listRuns, type Run, readPlan } from "./runs.ts";
+import { listRuns, type Run, readPlan, runCalled } from "./runs.ts";
 import type { Store } from "./store.ts";
+
+/** What a dropped run leaves, so that its id never comes to mean another run. */
+export const droppedMark = "dropped.json";
 
 /** The runs of these ids, if all may be dropped. An experiment's name will not do: what it means changes. */
 export function droppableRuns(store: Store, ids: string[]): Run[] {
@@ -19,8 +21,7 @@ export function droppableRuns(store: Store, ids: string[]): Run[] {
 
   for (const run of runs.filter((run) => !dropped.includes(run))) {
     for (const reference of readPlan(store, run.id).steps.flatMap(referencesOf)) {
-      const [name] = reference.split("/");
-      const source = runs.find(({ id }) => id === name) ?? runs.find(({ experiment }) => experiment === name);
+      const source = runCalled(runs, reference.split("/")[0]!);
       if (source && dropped.includes(source)) {
         throw new UserError(`${source.id} must stay, because ${run.id} uses "${reference}". Drop both, or neither.`);
       }

@@ -2,15 +2,16 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { findArtifact } from "./artifacts.ts";
-import { namesIn, readUnflushedJson } from "./disk.ts";
+import { namesIn } from "./disk.ts";
+import { droppedMark } from "./drop-runs.ts";
 import { holderOf } from "./leases.ts";
 import { Needs } from "./needs.ts";
-import { type ProcessId, stateOf } from "./processes.ts";
 import { removalMark } from "./removal.ts";
-import { readLog } from "./run-log.ts";
-import { currentState, eventsSinceLastStart } from "./run-state.ts";
-import { listRuns, type Run } from "./runs.ts";
-import type { Store } from "./store.ts";
+import { lastStartOf } from "./run-log.ts";
+import { currentState } from "./run-state.ts";
+import { listRuns, type Run, runExists } from "./runs.ts";
+import type { Area, Store } from "./store.ts";
+import { temporaryFolders } from "./temporary.ts";
 
 export type GarbageKind =
   "runs" | "artifacts" | "files" | "shards" | "checkpoints" | "downloads" | "answers" | "temporary";
@@ -25,21 +26,14 @@ export interface Garbage {
   only?: Sacrifice;
 }
 
-/** What a dropped run leaves, so that its id never comes to mean another run. */
-export const droppedMark = "dropped.json";
-
 /** A file server's clock is not the log's. */
 const clockSlackMs = 60_000;
 const dayMs = 86_400_000;
-const isDigest = (name: string) => /^[0-9a-f]{64}$/.test(name);
 const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
 
 export function findGarbage(store: Store, dropped: Run[] = []): Garbage[] {
   // Listed before the runs are read, so that whatever a running step adds meanwhile is either needed or unseen.
-  const list = (area: Parameters<Store["path"]>[0]) =>
-    namesIn(store.path(area))
-      .filter(isDigest)
-      .map((name) => ({ name, path: store.path(area, name) }));
+  const list = (area: Area) => store.digestsIn(area).map((name) => ({ name, path: store.path(area, name) }));
   const areas = ["artifacts", "files", "shards", "checkpoints", "downloads"] as const;
   const [artifacts, files, shards, checkpoints, downloads] = areas.map(list);
 
@@ -103,13 +97,12 @@ export function findGarbage(store: Store, dropped: Run[] = []): Garbage[] {
 
 function runningSince(store: Store, run: Run): number {
   if (currentState(store, run).status !== "running") return Infinity;
-  return Date.parse(eventsSinceLastStart(readLog(store, run.id))[0]!.time);
+  return Date.parse(lastStartOf(store, run.id)!.time);
 }
 
 function remainsOfRuns(store: Store, dropped: Run[]): { path: string }[] {
   const isDropped = (id: string) =>
-    dropped.some((run) => run.id === id) ||
-    (existsSync(store.path("runs", id, droppedMark)) && !existsSync(store.path("runs", id, "run.json")));
+    dropped.some((run) => run.id === id) || (existsSync(store.path("runs", id, droppedMark)) && !runExists(store, id));
   return namesIn(store.path("runs"))
     .filter(isDropped)
     .flatMap((id) =>
@@ -121,11 +114,8 @@ function remainsOfRuns(store: Store, dropped: Run[]): { path: string }[] {
 
 /** Whether a process on another machine lives cannot be asked, so its work is given a day. */
 function abandonedWork(store: Store, nothingRuns: boolean): { path: string }[] {
-  return namesIn(store.path("temporary"))
-    .map((name) => ({ path: store.path("temporary", name) }))
-    .filter(({ path }) => {
-      const owner = readUnflushedJson<ProcessId>(join(path, "owner.json"));
-      const state = owner ? stateOf(owner) : "elsewhere";
-      return state === "dead" || (state === "elsewhere" && nothingRuns && Date.now() - changedAt(path) > dayMs);
-    });
+  return temporaryFolders(store).filter(
+    ({ path, owner }) =>
+      owner === "dead" || (owner === "elsewhere" && nothingRuns && Date.now() - changedAt(path) > dayMs),
+  );
 }

@@ -2,11 +2,12 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { stepKinds } from "../plan/kinds.ts";
-import { type Artifact, findArtifact, outputFolder } from "./artifacts.ts";
+import { type Artifact, outputFolder, readableArtifact } from "./artifacts.ts";
 import { digestOf, digestOfFile } from "./digest.ts";
 import { filesIn, hasCode, namesIn, readUnflushedJson, unlessMissing } from "./disk.ts";
 import { storedFilePath } from "./files.ts";
-import { checkpointKeyOf, keyOf } from "./keys.ts";
+import { keyOf } from "./keys.ts";
+import { runExists } from "./runs.ts";
 import type { Store } from "./store.ts";
 
 export interface Damage {
@@ -17,15 +18,6 @@ export interface Damage {
   problem: string;
   /** What must go for it to be made afresh. */
   paths: string[];
-}
-
-export function readableArtifact(store: Store, key: string): Artifact | undefined {
-  try {
-    return findArtifact(store, key);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
 }
 
 /** `quick` looks only at names. `onRead` hears of the bytes read so far. */
@@ -62,8 +54,7 @@ export async function findDamage(store: Store, quick: boolean, onRead: (bytes: n
   }
 
   const damage: Damage[] = [];
-  const named = (area: "artifacts" | "files") => namesIn(store.path(area)).filter((name) => name.length === 64);
-  const [keys, files] = [named("artifacts"), named("files")];
+  const [keys, files] = [store.digestsIn("artifacts"), store.digestsIn("files")];
   for (const key of keys) {
     const artifact = readableArtifact(store, key);
     const problem = await problemWith(key, artifact);
@@ -93,15 +84,14 @@ function straysIn(store: Store, { key, outputs }: Artifact): Damage[] {
 
 /** A step would link the same damaged files again from these. A training's checkpoints have checksums of their own. */
 function sourcesOfLinks(store: Store, key: string, artifact?: Artifact): string[] {
-  const kind = artifact?.recipe && stepKinds[artifact.recipe.kind];
-  const group = kind && !kind.limits ? checkpointKeyOf(artifact.recipe) : key;
-  return [store.path("shards", key), ...(kind?.limits ? [] : [store.path("checkpoints", group)])];
+  const hasChecksums = artifact?.recipe && stepKinds[artifact.recipe.kind]?.limits;
+  return [store.path("shards", key), ...(hasChecksums ? [] : [store.path("checkpoints", key)])];
 }
 
 /** Runs whose own records cannot be read, which would trip every command that lists them. */
 export function unreadableRuns(store: Store): string[] {
   const isWhole = (id: string, name: string) => readUnflushedJson(store.path("runs", id, name)) !== undefined;
   return namesIn(store.path("runs")).filter(
-    (id) => existsSync(store.path("runs", id, "run.json")) && !(isWhole(id, "run.json") && isWhole(id, "plan.json")),
+    (id) => runExists(store, id) && !(isWhole(id, "run.json") && isWhole(id, "plan.json")),
   );
 }

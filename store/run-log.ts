@@ -14,7 +14,7 @@ export type RunOutcome = "completed" | "failed" | "paused" | "cancelled" | "inte
 /** Who is at fault: the input, the code, a killed process, a full disk, or nobody because it was asked to stop. */
 export type FailureCause = "input" | "error" | "crash" | "disk" | "stopped";
 
-interface Attempt {
+interface StepOrShard {
   step: string;
   shard?: number;
 }
@@ -36,9 +36,9 @@ export type RunEvent =
   /** Steps now save what they can, and the run then ends with this status. */
   | { type: "stop-requested"; status: "paused" | "cancelled" }
   | { type: "run-ended"; status: RunOutcome }
-  | ({ type: "attempt-started"; worker: ProcessId; pid: number; device: string; threads: number } & Attempt)
-  | ({ type: "attempt-failed"; cause: FailureCause; message: string; stack?: string } & Attempt)
-  | ({ type: "step-event"; event: string; message: string; data?: Record<string, unknown> } & Attempt)
+  | ({ type: "attempt-started"; worker: ProcessId; pid: number; device: string; threads: number } & StepOrShard)
+  | ({ type: "attempt-failed"; cause: FailureCause; message: string; stack?: string } & StepOrShard)
+  | ({ type: "step-event"; event: string; message: string; data?: Record<string, unknown> } & StepOrShard)
   | { type: "shard-finished"; step: string; shard: number }
   | { type: "step-finished"; step: string; key: string; artifact: string; cached: boolean; summary: string }
   | { type: "step-failed"; step: string; message: string };
@@ -106,6 +106,9 @@ export function logReader(store: Store, run: string): () => LoggedEvent[] {
 export function readLog(store: Store, run: string): LoggedEvent[] {
   return logReader(store, run)();
 }
+
+export const lastStartOf = (store: Store, run: string) =>
+  readLog(store, run).findLast((event) => event.type === "run-started");
 
 function parseLine(line: string): LoggedEvent[] {
   try {

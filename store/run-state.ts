@@ -4,7 +4,7 @@ import { holderOf } from "./leases.ts";
 import { isSameProcess, type ProcessId } from "./processes.ts";
 import { readProgress, type StepProgress } from "./progress.ts";
 import { isFull } from "./room.ts";
-import { type LoggedEvent, type RunOutcome, readLog } from "./run-log.ts";
+import { type LoggedEvent, logReader, type RunOutcome, readLog } from "./run-log.ts";
 import { listRuns, type Run, readPlan, type StepOutline } from "./runs.ts";
 import type { Store } from "./store.ts";
 import { type Queue, queueOf, queues, type WorkerPresence, workersOn } from "./workers.ts";
@@ -45,6 +45,18 @@ export const workerLease = "worker";
 
 export function currentState(store: Store, run: Run): RunState {
   return stateFrom(store, run, readLog(store, run.id));
+}
+
+/** Returns a function that gives the run's state now, and the events that its log has gained since the last call. */
+export function stateReader(store: Store, run: Run): () => { state: RunState; added: LoggedEvent[] } {
+  const readNewEvents = logReader(store, run.id);
+  let recent: LoggedEvent[] = [];
+  return () => {
+    const added = readNewEvents();
+    // Validations and checkpoints are most of a log, and change no state.
+    recent = eventsSinceLastStart(recent.concat(added.filter(({ type }) => type !== "step-event")));
+    return { state: stateFrom(store, run, recent), added };
+  };
 }
 
 export function eventsSinceLastStart(events: LoggedEvent[]): LoggedEvent[] {

@@ -1,4 +1,5 @@
 // A run is one exact plan. Submitting the same plan again gives the same run.
+import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "../plan/errors.ts";
@@ -28,12 +29,19 @@ export function listRuns(store: Store): Run[] {
     .sort((a, b) => Date.parse(b.submitted) - Date.parse(a.submitted));
 }
 
-/** `reference` is a run's id, or an experiment's name for its latest run. Without one, the latest of all. */
+/** A dropped run keeps its folder. */
+export const runExists = (store: Store, id: string) => existsSync(store.path("runs", id, "run.json"));
+
+/** `reference` is a run's id, or an experiment's name for its latest run. */
+export const runCalled = (runs: Run[], reference: string) =>
+  runs.find(({ id }) => id === reference) ?? runs.find(({ experiment }) => experiment === reference);
+
+/** Without a reference, the latest of all. */
 export function findRun(store: Store, reference?: string): Run {
   const runs = listRuns(store);
   if (runs.length === 0) throw new UserError(`There are no runs in ${store.home}. Start one with: kunar run FILE`);
   if (reference === undefined) return runs[0]!;
-  const run = runs.find(({ id }) => id === reference) ?? runs.find(({ experiment }) => experiment === reference);
+  const run = runCalled(runs, reference);
   if (!run) throw new UserError(`There is no run or experiment "${reference}" in ${store.home}. See: kunar runs`);
   return run;
 }

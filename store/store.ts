@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import { linkSync, mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UserError } from "../plan/errors.ts";
-import { hasCode, readJson, writeFlushed } from "./disk.ts";
+import { hasCode, namesIn, readJson, writeFlushed } from "./disk.ts";
 
 /** Raise it when an older Kunar would misread what this one writes. */
 export const storeFormat = 1;
 
-type Area =
+export type Area =
   | "artifacts"
   | "checkpoints"
   | "downloads"
@@ -45,12 +45,22 @@ export class Store {
     return this.marker()!.id;
   }
 
+  /** False for a folder that was never made a store, whatever it holds. */
+  get exists(): boolean {
+    return this.marker() !== undefined;
+  }
+
   path(area: Area, ...parts: string[]): string {
     return join(this.home, area, ...parts);
   }
 
+  /** The keys or digests that an area holds something under. */
+  digestsIn(area: Area): string[] {
+    return namesIn(this.path(area)).filter((name) => /^[0-9a-f]{64}$/.test(name));
+  }
+
   create(): this {
-    if (this.marker()) return this;
+    if (this.exists) return this;
     mkdirSync(this.home, { recursive: true });
     const marker: Marker = { format: storeFormat, id: randomBytes(4).toString("hex") };
     const draft = join(this.home, `store.${marker.id}`);

@@ -10,6 +10,8 @@ import type { Store } from "./store.ts";
 
 const ownerFile = "owner.json";
 
+const remove = (folder: string) => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+
 export async function withTemporaryFolder<Result>(
   store: Store,
   use: (folder: string) => Promise<Result>,
@@ -20,14 +22,19 @@ export async function withTemporaryFolder<Result>(
     replaceFile(join(folder, ownerFile), JSON.stringify(thisProcess()), { flush: false });
     return await use(folder);
   } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    await remove(folder);
   }
 }
 
+/** Each with the state of its owner, which counts as elsewhere until it has written its name. */
+export function temporaryFolders(store: Store) {
+  return namesIn(store.path("temporary")).map((name) => {
+    const path = store.path("temporary", name);
+    const owner = readUnflushedJson<ProcessId>(join(path, ownerFile));
+    return { path, owner: owner ? stateOf(owner) : "elsewhere" };
+  });
+}
+
 export async function removeAbandonedFolders(store: Store): Promise<void> {
-  for (const name of namesIn(store.path("temporary"))) {
-    const folder = store.path("temporary", name);
-    const owner = readUnflushedJson<ProcessId>(join(folder, ownerFile));
-    if (owner && stateOf(owner) === "dead") await rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
+  for (const { path, owner } of temporaryFolders(store)) if (owner === "dead") await remove(path);
 }

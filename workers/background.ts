@@ -1,31 +1,21 @@
 // Starts and stops the store's worker. Callers hold the control lease.
-import { fork } from "node:child_process";
-import { closeSync, mkdirSync, openSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../plan/errors.ts";
-import { hasCode } from "../store/disk.ts";
 import { holderOf, leaseExpiryMs } from "../store/leases.ts";
 import { type ProcessId, stateOf } from "../store/processes.ts";
 import { workerLogPath } from "../store/run-log.ts";
 import { workerLease } from "../store/run-state.ts";
 import type { Store } from "../store/store.ts";
 import { checkpointGraceMs } from "./compute-pool.ts";
+import { becomesTrue, forkDetached } from "./detached.ts";
 import { endOf, tieToThisProcess } from "./lifeline.ts";
+import { sendSignal } from "./signals.ts";
 import type { WorkerOrder } from "./worker.ts";
 import type { WorkerAnswer } from "./worker-main.ts";
 import { readyWorker, type WorkerRecord } from "./worker-record.ts";
 
 /** A `tied` worker dies with this process. Any other stays until it is idle. */
 export async function startWorker(store: Store, order: WorkerOrder, tied: boolean): Promise<WorkerRecord> {
-  mkdirSync(store.path("local"), { recursive: true });
-  const log = openSync(workerLogPath(store), "a");
-  const child = fork(new URL("worker-main.js", import.meta.url), {
-    // Its own session, so that neither Ctrl-C nor a closed terminal reaches it.
-    detached: true,
-    execArgv: [],
-    stdio: ["ignore", log, log, "ipc"],
-  });
-  closeSync(log);
+  const child = forkDetached(new URL("worker-main.js", import.meta.url), [], workerLogPath(store));
   if (tied) tieToThisProcess(child);
   child.send(order);
   const { error } = await Promise.race<WorkerAnswer>([
@@ -59,21 +49,4 @@ export async function stopProcess(worker: ProcessId): Promise<void> {
   sendSignal(worker, "SIGCONT");
   if (!(await becomesTrue(isGone, checkpointGraceMs + 10_000))) sendSignal(worker, "SIGKILL");
   await becomesTrue(isGone, 10_000);
-}
-
-export function sendSignal({ pid }: ProcessId, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch (error) {
-    if (!hasCode(error, "ESRCH")) throw error;
-  }
-}
-
-export async function becomesTrue(condition: () => boolean, limitMs: number): Promise<boolean> {
-  const deadline = performance.now() + limitMs;
-  while (!condition()) {
-    if (performance.now() > deadline) return false;
-    await sleep(50);
-  }
-  return true;
 }

@@ -3,15 +3,14 @@ import { failureOf } from "../activities/failures.ts";
 import type { Failure, Job, JobOutcome } from "../activities/job.ts";
 import { performJob } from "../activities/perform.ts";
 import { importStep } from "../activities/registry.ts";
+import { stopSignals } from "./signals.ts";
 
 // The wrapper knows whether the run itself asked for this. If not, it counts as a crash, so that the retries end.
 const terminated: Failure = { cause: "crash", message: "its process got SIGTERM, which can mean that memory ran low." };
 
 const stopping = new AbortController();
 let isBusy = false;
-// A terminal sends its signals to a worker's whole group.
-for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"])
-  process.on(signal, () => (isBusy ? stopping.abort() : process.exit()));
+for (const signal of stopSignals) process.on(signal, () => (isBusy ? stopping.abort() : process.exit()));
 process.on("disconnect", () => process.exit());
 
 process.on("message", async (job: Job) => {

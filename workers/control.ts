@@ -5,7 +5,7 @@ import { digestOf } from "../store/digest.ts";
 import { holderOf, withLease } from "../store/leases.ts";
 import { isSameProcess, stateOf } from "../store/processes.ts";
 import { unlessDiskIsFull } from "../store/room.ts";
-import { appendToLog, readLog, runStarted } from "../store/run-log.ts";
+import { appendToLog, lastStartOf, readLog, runStarted } from "../store/run-log.ts";
 import { currentState, eventsSinceLastStart, runsUnderWay, workerLease } from "../store/run-state.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
@@ -13,10 +13,11 @@ import { type ClusterName, liveWorkers, workersOn } from "../store/workers.ts";
 import { cacheFolder, type Report } from "../toolchain/cache.ts";
 import { torchEnvironment } from "../toolchain/libtorch.ts";
 import { temporalProgram } from "../toolchain/temporal.ts";
-import { becomesTrue, startWorker, stopProcess, stopWorker } from "./background.ts";
+import { startWorker, stopProcess, stopWorker } from "./background.ts";
 import { clusterNameOf, withClient, withCredentials, workflowIdOf } from "./client.ts";
 import { checkpointGraceMs } from "./compute-pool.ts";
 import type { Settings } from "./config.ts";
+import { becomesTrue } from "./detached.ts";
 import { codeFingerprint } from "./fingerprint.ts";
 import { controlLease, readyWorker } from "./worker-record.ts";
 import { NotAccepted, startWorkflow, surveyWork } from "./workflow-start.ts";
@@ -99,10 +100,7 @@ function keepsWorker(store: Store, fingerprint: string, underWay: Run[], launch:
   return false;
 }
 
-function clusterOfRun(store: Store, run: Run): ClusterName | undefined {
-  const [start] = eventsSinceLastStart(readLog(store, run.id));
-  return start?.type === "run-started" ? start.cluster : undefined;
-}
+const clusterOfRun = (store: Store, run: Run) => lastStartOf(store, run.id)?.cluster;
 
 /** Returns once its steps have saved what they can. Workers see the request in the log, so no server is needed. */
 export async function haltRun(store: Store, run: Run, status: "paused" | "cancelled", settings?: Settings) {

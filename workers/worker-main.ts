@@ -1,5 +1,6 @@
 // The worker's process. The command that starts it sends one order, and hears back once it is ready or has failed.
 import { once } from "node:events";
+import { stopSignal } from "./signals.ts";
 import { runWorker, type WorkerOrder } from "./worker.ts";
 
 export type WorkerAnswer = { error?: string };
@@ -8,12 +9,11 @@ function answer(message: WorkerAnswer): Promise<unknown> {
   return new Promise((resolve) => (process.connected ? process.send!(message, resolve) : resolve(undefined)));
 }
 
-const stop = new AbortController();
-for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stop.abort());
+const stop = stopSignal();
 
 try {
   const [order] = (await once(process, "message")) as [WorkerOrder];
-  await runWorker(order, stop.signal, () => answer({}));
+  await runWorker(order, stop, () => answer({}));
   process.exit(0);
 } catch (error) {
   console.error(error);

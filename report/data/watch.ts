@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { unlessMissing } from "../../store/disk.ts";
-import { type LoggedEvent, logPath, logReader } from "../../store/run-log.ts";
-import { type RunState, stateFrom } from "../../store/run-state.ts";
+import { logPath } from "../../store/run-log.ts";
+import { type RunState, stateReader } from "../../store/run-state.ts";
 import type { Run } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 
@@ -16,16 +16,12 @@ export interface Glance {
 
 /** Returns a function that tells a run's state now. It reads only what the log has gained since the last call. */
 export function watchRun(store: Store, run: Run): () => Glance {
-  const readNewEvents = logReader(store, run.id);
-  let events: LoggedEvent[] = [];
+  const read = stateReader(store, run);
   let updated = run.submitted;
   return () => {
     const size = unlessMissing(() => statSync(logPath(store, run.id)).size);
-    const added = readNewEvents();
+    const { state, added } = read();
     updated = added.at(-1)?.time ?? updated;
-    // Validations and checkpoints are most of a log, and change no state.
-    events = events.concat(added.filter(({ type }) => type !== "step-event"));
-    const state = stateFrom(store, run, events);
     return { exists: existsSync(store.path("runs", run.id)), version: `${size} ${state.status}`, state, updated };
   };
 }

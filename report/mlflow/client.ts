@@ -27,9 +27,9 @@ export const unlessRefusedAs = (code: string) => (error: unknown) => {
 
 export class Client {
   readonly server: Server;
-  private readonly signal?: AbortSignal;
+  private readonly signal: AbortSignal;
 
-  constructor(server: Server, signal?: AbortSignal) {
+  constructor(server: Server, signal: AbortSignal) {
     this.server = server;
     this.signal = signal;
   }
@@ -54,7 +54,7 @@ export class Client {
 
   private async call<Answer>(method: string, path: string, body?: string): Promise<Answer> {
     const { status, text } = await this.exchange(method, path, body).catch((error: NodeJS.ErrnoException) => {
-      this.signal?.throwIfAborted();
+      this.signal.throwIfAborted();
       const reason = error.message || error.code;
       if (!/CERT|SSL|TLS|SIGNATURE/.test(error.code ?? "")) {
         throw new PassingFailure(this.about(`does not answer (${reason}).`));

@@ -31,10 +31,10 @@ const marks = { view: "kunar.sent", report: "kunar.report" };
 const pairsOf = (texts: Record<string, string>): Pair[] =>
   Object.entries(texts).map(([key, value]) => ({ key, value }));
 
-export function sendRun(store: Store, run: Run, server: Server, signal?: AbortSignal): Promise<Receipt> {
-  const send = ({ lost }: { lost: AbortSignal }) =>
-    sendRecord(new Client(server, signal ? AbortSignal.any([signal, lost]) : lost), readRecord(store, run));
-  return withLease(store, `mlflow-${run.id}`, send, signal);
+export function sendRun(store: Store, run: Run, server: Server): Promise<Receipt> {
+  return withLease(store, `mlflow-${run.id}`, ({ lost }) =>
+    sendRecord(new Client(server, lost), readRecord(store, run)),
+  );
 }
 
 async function sendRecord(client: Client, record: RunRecord): Promise<Receipt> {

@@ -1,11 +1,11 @@
 // Starts and ends the processes that send runs to MLflow. They are apart from the worker, so no outage can hold it up,
 // and each has the variables of the terminal that last started its run.
-import { fork } from "node:child_process";
-import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { namesIn, readUnflushedJson, replaceFile } from "../../store/disk.ts";
 import { type ProcessId, startOf, stateOf, thisProcess } from "../../store/processes.ts";
 import type { Store } from "../../store/store.ts";
-import { becomesTrue, sendSignal } from "../../workers/background.ts";
+import { becomesTrue, forkDetached } from "../../workers/detached.ts";
+import { sendSignal } from "../../workers/signals.ts";
 import type { News } from "./follow.ts";
 
 export interface Tracker {
@@ -32,15 +32,7 @@ function liveTrackers(store: Store, run?: string): ProcessId[] {
 /** Replaces any tracker that the run has. */
 export function startTracker(store: Store, run: string): Tracker {
   for (const earlier of liveTrackers(store, run)) sendSignal(earlier, "SIGKILL");
-  mkdirSync(store.path("local"), { recursive: true });
-  const log = openSync(trackerLogPath(store), "a");
-  const child = fork(new URL("tracker-main.js", import.meta.url), [store.home, run], {
-    // Its own session, so that neither Ctrl-C nor a closed terminal reaches it.
-    detached: true,
-    execArgv: [],
-    stdio: ["ignore", log, log, "ipc"],
-  });
-  closeSync(log);
+  const child = forkDetached(new URL("tracker-main.js", import.meta.url), [store.home, run], trackerLogPath(store));
   const tracker: Tracker = { hasEnded: false };
   child.on("message", (news) => Object.assign(tracker, { news }));
   child.on("error", ({ message }) => Object.assign(tracker, { news: { problem: message }, hasEnded: true }));

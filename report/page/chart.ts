@@ -21,7 +21,7 @@ export function axisFor(values: readonly number[], intervals = 4): Axis {
   };
 }
 
-export const tickLabel = (value: number) =>
+const tickLabel = (value: number) =>
   value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 6 });
 
 type Point = readonly [x: number, y: number];
