@@ -11,8 +11,8 @@ import { storedFilePath } from "../store/files.ts";
 import { writeProgress } from "../store/progress.ts";
 import { stepResolver } from "../store/resolve.ts";
 import { appendToLog } from "../store/run-log.ts";
-import { readPlan } from "../store/runs.ts";
 import { shardFolder } from "../store/shards.ts";
+import { sharedPlan } from "../store/shared-plans.ts";
 import { Store } from "../store/store.ts";
 import type { Job, StepReply } from "./job.ts";
 import type { Step, StepContext } from "./step.ts";
@@ -65,7 +65,7 @@ function madeFolder(...parts: string[]): string {
 
 function prepare(job: Job, signal: AbortSignal) {
   const store = new Store(job.home);
-  const resolve = stepResolver(store, readPlan(store, job.run));
+  const resolve = stepResolver(store, sharedPlan(store, job.run));
   const resolved = resolve(job.step);
   // This process may have been started from newer code than its worker was.
   if (resolved.missing || resolved.key !== job.key) {
@@ -78,7 +78,8 @@ function prepare(job: Job, signal: AbortSignal) {
   let progressDue = 0;
 
   const context: StepContext<StepKind> = {
-    options: step.options,
+    // This process may do more jobs with the same plan.
+    options: structuredClone(step.options),
     inputs,
     input(role) {
       const [folder, ...others] = inputs(role);

@@ -11,8 +11,8 @@ import { clearProgress, writeProgress } from "../store/progress.ts";
 import { type KeyedStep, stepResolver } from "../store/resolve.ts";
 import { isFull, unlessDiskIsFull, waitForRoom } from "../store/room.ts";
 import { appendToLog, logPath, readLog, stepFinished, workerLogPath } from "../store/run-log.ts";
-import { readPlan } from "../store/runs.ts";
 import { countFinishedShards, readLayout, shardFolder, writeLayout } from "../store/shards.ts";
+import { sharedPlan } from "../store/shared-plans.ts";
 import type { Store } from "../store/store.ts";
 import { withTemporaryFolder } from "../store/temporary.ts";
 import { liveWorkers, queueOf } from "../store/workers.ts";
@@ -47,13 +47,13 @@ export async function attemptStep(
 ): Promise<AttemptResult> {
   const { store } = resources;
   const { run, step, shard } = request;
-  const plan = readPlan(store, run);
+  const plan = sharedPlan(store, run);
   const planned = plan.steps.find(({ name }) => name === step);
   if (!planned) throw new Refusal("its run has no such step.");
 
   let outcome: JobOutcome;
   try {
-    await settleEnding(store, stepResolver(store, plan)(step), signal);
+    if (planned.kind === "train") await settleEnding(store, stepResolver(store, plan)(step), signal);
     outcome = await produce(resources, { ...admit(store, plan, request), plan, request, isRetry }, signal);
   } catch (error) {
     if (error instanceof Refusal) throw error;

@@ -1,6 +1,6 @@
 import { type StepKind, stepKinds } from "../plan/kinds.ts";
 import type { OutputRef, PlanStep, StoredFile } from "../plan/plan.ts";
-import { canonicalJson, digestOf } from "./digest.ts";
+import { canonicalJson, digestOf, digestOfText } from "./digest.ts";
 
 /** Everything that a step's result depends on. */
 export interface Recipe {
@@ -21,10 +21,10 @@ function without(options: object, names: readonly string[] = []): [string, unkno
 
 export function recipeOf(step: PlanStep, digestOfInput: (ref: OutputRef) => string): Recipe {
   const { version, unkeyed } = stepKinds[step.kind];
-  const options = without(step.options, unkeyed).map(([name, value]) => [
-    name,
-    canonicalJson(value).length > longestOption ? { digest: digestOf(value) } : value,
-  ]);
+  const options = without(step.options, unkeyed).map(([name, value]) => {
+    const json = canonicalJson(value);
+    return [name, json.length > longestOption ? { digest: digestOfText(json) } : value];
+  });
   // An empty role is left out, so that a kind can gain an optional input without changing its keys.
   const inputs = Object.entries(step.inputs)
     .filter(([, refs]) => refs.length > 0)

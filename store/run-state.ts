@@ -5,7 +5,8 @@ import { isSameProcess, type ProcessId } from "./processes.ts";
 import { readProgress, type StepProgress } from "./progress.ts";
 import { isFull } from "./room.ts";
 import { type LoggedEvent, logReader, type RunOutcome, readLog } from "./run-log.ts";
-import { listRuns, type Run, readPlan, type StepOutline } from "./runs.ts";
+import { listRuns, type Run, type StepOutline } from "./runs.ts";
+import { sharedPlan } from "./shared-plans.ts";
 import type { Store } from "./store.ts";
 import { type Queue, queueOf, queues, type WorkerPresence, workersOn } from "./workers.ts";
 
@@ -109,7 +110,7 @@ function unservedQueues(store: Store, run: Run, steps: Map<string, StepState>, c
   const unserved = queues.filter((queue) => !crew.some((worker) => worker.queues.includes(queue)));
   if (unserved.length === 0) return [];
   const statusOf = (name: string) => steps.get(name)!.status;
-  const ready = readPlan(store, run.id)
+  const ready = sharedPlan(store, run.id)
     .steps.filter(({ name }) => statusOf(name) !== "completed" && statusOf(name) !== "failed")
     .filter((step) => dependenciesOf(step).every((name) => statusOf(name) === "completed"));
   return unserved.filter((queue) => ready.some(({ kind }) => queueOf(kind) === queue));

@@ -65,6 +65,13 @@ test("a failed attempt leaves nothing behind", async () => {
   expect(readdirSync(store.path("temporary"))).toEqual([]);
 });
 
+test("what an attempt does to its options does not reach the next", async () => {
+  const step = { run: ({ options }) => Promise.reject(new Error(`took ${options.weights.pop()}`)) };
+  const { attempt } = await harness(step, { options: { weights: [1, 2] } });
+  await attempt();
+  expect((await attempt()).failure.message).toBe("took 2");
+});
+
 test("bad input fails at once, under the step's label", async () => {
   const step = { run: () => Promise.reject(new UserError("a.txt is empty.")) };
   expect(await attemptsUntilFinal(step)).toEqual({ attempts: 1, error: "train a: a.txt is empty." });

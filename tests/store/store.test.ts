@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findArtifact, outputFolder, publishArtifact } from "../../store/artifacts.ts";
@@ -6,6 +6,7 @@ import { hashUserFile, keepFile, storedFilePath } from "../../store/files.ts";
 import { keyOf, recipeOf } from "../../store/keys.ts";
 import { thisProcess } from "../../store/processes.ts";
 import { findOrCreateRun, findRun } from "../../store/runs.ts";
+import { sharedPlan } from "../../store/shared-plans.ts";
 import { Store, storeFormat } from "../../store/store.ts";
 import { removeAbandonedFolders } from "../../store/temporary.ts";
 import { newStore, planOf, planStep, testFolder, writeFiles } from "../support/stores.ts";
@@ -106,6 +107,16 @@ describe("runs", () => {
       "trial-2",
     ]);
     expect(() => findRun(store, "../trial")).toThrow(/no run or experiment/);
+  });
+
+  test("a plan is parsed once, unless its run is deleted and another takes its id", async () => {
+    const store = newStore();
+    const { id } = await findOrCreateRun(store, plan(1));
+    expect(sharedPlan(store, id)).toBe(sharedPlan(store, id));
+    rmSync(store.path("runs", id), { recursive: true });
+    expect(() => sharedPlan(store, id)).toThrow("There is no run");
+    await findOrCreateRun(store, plan(20));
+    expect(sharedPlan(store, id)).toEqual(plan(20));
   });
 
   test("simultaneous submissions share a run only if they share a plan", async () => {
