@@ -1,8 +1,8 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { unlessMissing } from "../../store/disk.ts";
 import { logPath } from "../../store/run-log.ts";
 import { type RunState, stateReader } from "../../store/run-state.ts";
-import type { Run } from "../../store/runs.ts";
+import { type Run, runExists } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 
 export interface Glance {
@@ -22,6 +22,6 @@ export function watchRun(store: Store, run: Run): () => Glance {
     const size = unlessMissing(() => statSync(logPath(store, run.id)).size);
     const { state, added } = read();
     updated = added.at(-1)?.time ?? updated;
-    return { exists: existsSync(store.path("runs", run.id)), version: `${size} ${state.status}`, state, updated };
+    return { exists: runExists(store, run.id), version: `${size} ${state.status}`, state, updated };
   };
 }
