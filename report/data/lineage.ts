@@ -73,7 +73,11 @@ export function identifyDevSet(plan: Plan, { inputs, options }: PlanStep<"train"
 }
 
 /** The steps that translate the first test set for a system: one, or one for each of its seeds. */
-export function translatorsOf(plan: Plan, comparison: PlanStep<"compare">, system: string): PlanStep[] {
+export function translatorsOf(
+  plan: Plan,
+  comparison: PlanStep<"compare" | "contrast" | "terminology">,
+  system: string,
+): PlanStep[] {
   const refs = translationsOf(system, comparison.options, comparison.inputs.translations!);
   return refs.map((ref) => producerOf(plan, ref)!);
 }

@@ -1,4 +1,5 @@
 // Which children a run has in MLflow: one for each training, and one for each compared system that is not one training.
+import type { TermKind } from "../../evaluation/terms/summary.ts";
 import { isKind, type Plan, type PlanStep } from "../../plan/plan.ts";
 import { digestOf } from "../../store/digest.ts";
 import { modelsOf, tagOf, translatorsOf } from "../data/lineage.ts";
@@ -10,7 +11,7 @@ export interface Subject {
   training?: PlanStep<"train">;
   /** Of any other system: the steps that translate for it. */
   translators: PlanStep[];
-  entries: { comparison: PlanStep<"compare">; system: string }[];
+  entries: { comparison: PlanStep<"compare" | TermKind>; system: string }[];
 }
 
 export function subjectsOf(plan: Plan): Subject[] {
@@ -19,7 +20,7 @@ export function subjectsOf(plan: Plan): Subject[] {
     if (isKind(step, "train")) {
       subjects.set(step.label, { id: step.label, name: step.name, training: step, translators: [], entries: [] });
     }
-    if (!isKind(step, "compare")) continue;
+    if (!isKind(step, "compare") && !isKind(step, "contrast") && !isKind(step, "terminology")) continue;
     for (const system of step.options.systems) {
       const translators = translatorsOf(plan, step, system);
       const [model, ...others] = translators.flatMap((translator) => modelsOf(plan, translator));

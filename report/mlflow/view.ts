@@ -1,5 +1,4 @@
 // What MLflow should show of a run. It follows from the store alone, times included, so sending it twice adds nothing.
-import { type ComparisonSummary, metricKeys } from "../../evaluation/summary.ts";
 import type { Validation } from "../../model/early-stopping.ts";
 import type { LoggedEvent } from "../../store/run-log.ts";
 import { type LoggedValidation, loggedValidations, storedValidations } from "../data/curves.ts";
@@ -8,6 +7,7 @@ import type { RunRecord } from "../data/record.ts";
 import { describeSettings, redactText } from "../data/redact.ts";
 import { settingsOf } from "../data/settings.ts";
 import { keyOf, storable } from "./limits.ts";
+import { resultsOf } from "./results.ts";
 import { type Subject, subjectsOf } from "./systems.ts";
 
 export interface Metric {
@@ -196,17 +196,16 @@ function scoresOf({ artifacts }: RunRecord, { entries }: Subject, spans: Map<str
   const scores = new Map<string, Metric>();
   const signatures: Texts = [];
   for (const { comparison, system } of entries) {
-    const summary = artifacts.get(comparison.name)?.summary as ComparisonSummary | undefined;
-    for (const score of summary?.scores.filter((score) => score.system === system) ?? []) {
-      const key = (name: string) => keyOf(comparison.name, score.testSet, name);
-      const values = metricKeys.flatMap((metric): [string, unknown][] => [
-        [key(metric), score[metric]],
-        [key(`${metric}_low`), score.intervals?.[metric][0]],
-        [key(`${metric}_high`), score.intervals?.[metric][1]],
-        [key(`${metric}_spread`), score.seeds?.spread[metric]],
-      ]);
-      for (const metric of metricsOf(values, spans.get(comparison.name)!.last)) scores.set(metric.key, metric);
-      for (const metric of metricKeys) signatures.push([key(`${metric}_signature`), score.signatures?.[metric]]);
+    const summary = artifacts.get(comparison.name)?.summary;
+    if (!summary) continue;
+    for (const { testSet, values, texts } of resultsOf(comparison.kind, summary, system)) {
+      const keyed = <Value>([name, value]: [string, Value]): [string, Value] => [
+        keyOf(comparison.name, testSet, name),
+        value,
+      ];
+      for (const metric of metricsOf(values.map(keyed), spans.get(comparison.name)!.last))
+        scores.set(metric.key, metric);
+      signatures.push(...texts.map(keyed));
     }
   }
   return { scores: [...scores.values()], signatures };
