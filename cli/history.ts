@@ -7,10 +7,9 @@ import { type LoggedEvent, readLog } from "../store/run-log.ts";
 import { stateFrom } from "../store/run-state.ts";
 import { findRun, type Run } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
-import { assumingDevice } from "../toolchain/device.ts";
 import { withClient, workflowIdOf } from "../workers/client.ts";
 import { localTime, table } from "./format.ts";
-import { knownServer } from "./known-server.ts";
+import { knownServer, settingsForServer } from "./known-server.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
 import { headline } from "./run-report.ts";
 import { temporalEntries } from "./temporal-events.ts";
@@ -58,7 +57,9 @@ function byDay(timeline: Entry[], labelOf: (step: string) => string): string[] {
 /** Undefined if there is no server, or it does not answer. None is started for this. */
 async function askTemporal(store: Store, run: Run, events: LoggedEvent[], attempts: Attempt[]) {
   try {
-    const cluster = knownServer(store, await settingsFor(events));
+    // Only a run on a cluster needs the settings, which take time to load.
+    const wasOnCluster = events.some((event) => event.type === "run-started" && event.cluster);
+    const cluster = knownServer(store, wasOnCluster ? await settingsForServer() : undefined);
     if (!cluster) return undefined;
     const troubled = new Set(attempts.filter(({ outcome }) => outcome === "vanished").map(({ step }) => step));
     const search = { run, workflowId: workflowIdOf(store, run.id), troubled };
@@ -68,10 +69,4 @@ async function askTemporal(store: Store, run: Run, events: LoggedEvent[], attemp
     report(`This is from the run's log alone. ${(error as Error).message}`);
     return undefined;
   }
-}
-
-/** Only a run on a cluster needs the settings, which take time to load. Any card that they name does not matter here. */
-async function settingsFor(events: LoggedEvent[]) {
-  if (!events.some((event) => event.type === "run-started" && event.cluster)) return undefined;
-  return assumingDevice("cpu", (await import("./user-modules.ts")).loadSettings);
 }

@@ -4,6 +4,7 @@ import { currentState } from "../store/run-state.ts";
 import { findRun } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
 import { haltRun, stopWorkers } from "../workers/control.ts";
+import { settingsForServer } from "./known-server.ts";
 import { type OutputOptions, printResult } from "./output.ts";
 import { headline, reportOn } from "./run-report.ts";
 
@@ -20,7 +21,7 @@ export async function haltCommand(
     throw new UserError(`${run.id} has already ${status}, so there is nothing to ${verb}.`);
   }
   // Only a cluster's credentials are wanted, and a broken configuration must not keep a run from being stopped.
-  const settings = await (await import("./user-modules.ts")).loadSettings().catch(() => undefined);
+  const settings = await settingsForServer().catch(() => undefined);
   await haltRun(store, run, wanted, settings);
   const result = reportOn(store, run);
   printResult(options, result, () => headline(result));
