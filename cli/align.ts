@@ -62,13 +62,10 @@ export async function alignCommand(
 ): Promise<void> {
   const pair = { source: await readFile(sourcePath), target: await readFile(targetPath) };
   const [document] = (await alignDocuments([pair], options)) as [LinkedDocument];
-  if (options.json)
-    printResult(
-      options,
-      document.links.map((link) => asJson(document, link, options.presplit)),
-      () => [],
-    );
-  else process.stdout.write(await asTsv(document, options));
+  if (options.json) {
+    const links = document.links.map((link) => asJson(document, link, options.presplit));
+    printResult(options, links, () => []);
+  } else process.stdout.write(await asTsv(document, options));
   const pairs = document.links.filter(isPair).length;
   report(`${countOf(pairs, "link")}, and ${countOf(document.links.length - pairs, "sentence")} with none`);
   if (document.isUnrelated)

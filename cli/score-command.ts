@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { json } from "./options.ts";
 
 export function addScoreCommand(program: Command): void {
   program
@@ -16,6 +17,6 @@ export function addScoreCommand(program: Command): void {
     .option("--lowercase", "score BLEU and chrF without regard to case, as TER always is")
     .option("--sentences", "score each line too")
     .option("--intervals", "add 95% intervals, and a paired test of each system against the first")
-    .option("--json", "print the result as JSON")
+    .addOption(json())
     .action(async (files, options) => (await import("./score.ts")).scoreCommand(files, options));
 }

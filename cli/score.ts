@@ -1,3 +1,4 @@
+import { collect } from "../datasets/collect.ts";
 import { countOf } from "../datasets/counts.ts";
 import { openInput } from "../datasets/formats/archives.ts";
 import { hasText, readLines } from "../datasets/formats/text.ts";
@@ -83,9 +84,7 @@ async function readFile(name: string): Promise<TextFile> {
       name === "-"
         ? { name: "standard input", storedSize: 0, bytes: () => process.stdin }
         : await openInput({ name, path: name });
-    const batches: string[][] = [];
-    for await (const batch of readLines(input)) batches.push(batch);
-    return { name: input.name, lines: batches.flat() };
+    return { name: input.name, lines: await collect(readLines(input)) };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT") throw new UserError(`${name} does not exist.`);

@@ -1,8 +1,10 @@
 // A corpus is a folder of part-NNNNN.parquet files, read in that order. A part is the unit of work and of memory.
+
 import { constants, copyFileSync, existsSync, linkSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { collect } from "./collect.ts";
 import { type Columns, countTableRows, type Rows, writeTable } from "./parquet.ts";
-import { readColumns } from "./read-columns.ts";
+import { readParts } from "./read-parts.ts";
 
 export interface Row extends Provenance {
   /** The working text, which normalisation and transliteration change. */
@@ -88,14 +90,12 @@ export async function* readRows<Column extends keyof Row>(
   folderOrPart: string,
   columns: readonly Column[],
 ): AsyncGenerator<Pick<Row, Column>[]> {
-  for (const part of partsOf(folderOrPart)) yield* readColumns<Pick<Row, Column>>(part, pickColumns(columns));
+  yield* readParts<Pick<Row, Column>>(partsOf(folderOrPart), pickColumns(columns));
 }
 
 /** For corpora or parts that fit in memory. */
 export async function readAllRows<Column extends keyof Row>(paths: readonly string[], columns: readonly Column[]) {
-  const batches: Pick<Row, Column>[][] = [];
-  for (const path of paths) for await (const batch of readRows(path, columns)) batches.push(batch);
-  return batches.flat();
+  return collect(readParts<Pick<Row, Column>>(paths.flatMap(partsOf), pickColumns(columns)));
 }
 
 export const readTexts = (corpora: readonly string[]): Promise<Texts[]> => readAllRows(corpora, textColumns);

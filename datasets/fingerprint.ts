@@ -1,7 +1,5 @@
 // Finds equal texts in a corpus of any size. Each part's fingerprints are saved in buckets, and one bucket of all the
 // parts is compared at a time.
-import { closeSync, openSync, readSync } from "node:fs";
-import { join } from "node:path";
 import type { Units } from "../text/units.ts";
 import { loadNumbers, saveNumbers } from "./notes.ts";
 
@@ -62,18 +60,15 @@ export function findRepeats(
   folders: readonly string[],
   found: (part: number, row: number, position: Position, earliest: Position) => void,
 ): void {
-  const parts = folders.map((folder) => ({
-    path: join(folder, "fingerprints"),
-    starts: loadNumbers(folder, "buckets"),
-  }));
+  const parts = folders.map((folder) => ({ folder, starts: loadNumbers(folder, "buckets") }));
   for (let bucket = 0; bucket < buckets; bucket++) {
-    const sizes = parts.map(({ starts }) => starts[bucket + 1]! - starts[bucket]!);
-    const slots = 2 ** Math.ceil(Math.log2(sizes.reduce((sum, size) => sum + size, 1) / entryLength) + 2);
+    const size = parts.reduce((sum, { starts }) => sum + starts[bucket + 1]! - starts[bucket]!, 1);
+    const slots = 2 ** Math.ceil(Math.log2(size / entryLength) + 2);
     // Open addressing. A slot holds a fingerprint and its earliest position plus one.
     const table = new Uint32Array(entryLength * slots);
     let first = 0;
-    for (const [part, { path, starts }] of parts.entries()) {
-      const entries = readNumbers(path, starts[bucket]!, sizes[part]!);
+    for (const [part, { folder, starts }] of parts.entries()) {
+      const entries = loadNumbers(folder, "fingerprints", starts[bucket], starts[bucket + 1]);
       for (let entry = 0; entry < entries.length; entry += entryLength) {
         const low = entries[entry]!;
         const high = entries[entry + 1]!;
@@ -91,18 +86,5 @@ export function findRepeats(
       }
       first += starts.at(-1)!;
     }
-  }
-}
-
-function readNumbers(path: string, start: number, length: number): Uint32Array {
-  const numbers = new Uint32Array(length);
-  if (length === 0) return numbers;
-  const file = openSync(path, "r");
-  try {
-    const read = readSync(file, numbers, 0, numbers.byteLength, start * numbers.BYTES_PER_ELEMENT);
-    if (read < numbers.byteLength) throw new Error(`${path} is cut short.`);
-    return numbers;
-  } finally {
-    closeSync(file);
   }
 }

@@ -24,7 +24,7 @@ export class Marks {
 }
 
 export function loadMarks(folder: string, part: number): (row: number) => boolean {
-  const numbers = loadNumbers(folder, "marks");
-  const bits = numbers.slice(numbers[part], numbers[part + 1]);
+  const [start, end] = loadNumbers(folder, "marks", part, part + 2);
+  const bits = loadNumbers(folder, "marks", start, end);
   return (row) => (bits[row >>> 5]! & (1 << (row & 31))) !== 0;
 }

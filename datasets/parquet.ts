@@ -1,5 +1,7 @@
 // Typed tables in and out of Parquet files, a batch at a time.
+
 import { type DuckDBAppender, DuckDBTypeId } from "@duckdb/node-api";
+import { collect } from "./collect.ts";
 import {
   copyToParquet,
   type Database,
@@ -103,13 +105,11 @@ export async function* readTable<Row>(
 }
 
 /** For tables that fit in memory. */
-export async function readWholeTable<Row>(
+export function readWholeTable<Row>(
   paths: string | readonly string[],
   columns: readonly string[] | Columns,
 ): Promise<Row[]> {
-  const batches: Row[][] = [];
-  for await (const batch of readTable<Row>(paths, columns)) batches.push(batch);
-  return batches.flat();
+  return collect(readTable<Row>(paths, columns));
 }
 
 /** Streams a query's rows as objects. Nothing else can run on `database` meanwhile. */

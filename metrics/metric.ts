@@ -14,7 +14,7 @@ export interface Metric {
 }
 
 /** The release whose scores these equal. */
-export const SACREBLEU_VERSION = "2.6.0";
+const SACREBLEU_VERSION = "2.6.0";
 
 export function signatureOf({ settings }: Pick<Metric, "settings">, references = 1): string {
   return `nrefs:${references}|${settings}|version:${SACREBLEU_VERSION}`;

@@ -1,3 +1,5 @@
+import { addCount } from "./add-count.ts";
+
 export interface CompiledStage {
   apply(text: string): string;
   /** What it has met so far: the texts that each rule changed, or how often each unmapped letter came. */
@@ -8,7 +10,7 @@ export class Tally {
   readonly #counts = new Map<string, number>();
 
   add(name: string): void {
-    this.#counts.set(name, (this.#counts.get(name) ?? 0) + 1);
+    addCount(this.#counts, name);
   }
 
   counts(label = (name: string) => name): Record<string, number> {

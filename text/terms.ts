@@ -1,7 +1,8 @@
 // Finds listed terms in running text. A term is whole words; in a script without spaces, whole characters or syllables.
+import { lettersBut } from "./patterns.ts";
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const LETTERS = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}\u200c\u200d])+`;
+const LETTERS = lettersBut(UNSPACED);
 // The Tibetan tsheg only divides, as a space does.
 const UNIT = new RegExp(String.raw`${LETTERS}|[^\s\u0f0b\u0f0c]\p{M}*`, "gu");
 

@@ -1,7 +1,8 @@
 // Words, for aligning and counting. Han and kana have no spaces, so each of their characters stands alone.
+import { lettersBut } from "./patterns.ts";
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`;
-const LETTERS = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}\u200c\u200d])+`;
+const LETTERS = lettersBut(UNSPACED);
 const WORD = new RegExp(String.raw`${LETTERS}(?:(?:['’-]|(?<=\d)[.,:](?=\d))${LETTERS})*|\S\p{M}*`, "gu");
 
 const CLOSE_SET = String.raw`[${UNSPACED}\p{sc=Tibetan}\u3000-\u303f\u30fc\uff00-\uff65]`;

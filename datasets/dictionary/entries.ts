@@ -1,8 +1,10 @@
 // A dictionary is stored as a corpus with one more column. An entry's `corpus` names the dictionary that it came in.
+
 import { join } from "node:path";
+import { collect } from "../collect.ts";
 import { listParts, partName, type Row, rowColumns } from "../corpus.ts";
 import { type Columns, writeTable } from "../parquet.ts";
-import { readColumns } from "../read-columns.ts";
+import { readParts } from "../read-parts.ts";
 
 export interface Entry {
   source: string;
@@ -17,18 +19,12 @@ const entryColumns = { ...rowColumns, wordClass: "text" } satisfies Columns;
 
 const entriesPerPart = 100_000;
 
-async function readParts<Item>(folder: string, columns: Columns): Promise<Item[]> {
-  const batches: Item[][] = [];
-  for (const part of listParts(folder)) for await (const batch of readColumns<Item>(part, columns)) batches.push(batch);
-  return batches.flat();
-}
-
 export function readEntries(folder: string): Promise<Entry[]> {
-  return readParts(folder, { source: "text", target: "text", wordClass: "text" });
+  return collect(readParts<Entry>(listParts(folder), { source: "text", target: "text", wordClass: "text" }));
 }
 
 export function readStoredEntries(folder: string): Promise<StoredEntry[]> {
-  return readParts(folder, entryColumns);
+  return collect(readParts<StoredEntry>(listParts(folder), entryColumns));
 }
 
 export async function writeEntries(folder: string, entries: readonly StoredEntry[], more: Columns = {}): Promise<void> {

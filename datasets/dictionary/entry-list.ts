@@ -3,7 +3,7 @@ import { termKey } from "../../text/terms.ts";
 import type { StoredEntry } from "./entries.ts";
 
 /** In characters, on either side. What is longer is an explanation, and no term. */
-export const longestEntry = 300;
+const longestEntry = 300;
 
 /** The most entries that one row, or one entry in a pivot, may turn into. */
 export const mostTranslations = 200;

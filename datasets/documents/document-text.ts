@@ -20,5 +20,5 @@ export async function readDocumentText(file: CorpusFile): Promise<string> {
     text += piece;
     if (text.length > mostCharacters) throw tooMuchText(`${file.name} has`);
   }
-  return text.replace(text.includes("\n") ? /\r(?=\n)/g : /\r/g, text.includes("\n") ? "" : "\n");
+  return text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n");
 }

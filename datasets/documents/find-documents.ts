@@ -84,7 +84,7 @@ async function expand(pattern: string, workingFolder: string): Promise<string[]>
 function pairUp(files: Named[], show: (path: string) => string): [source: string, target: string][] {
   const pairs = new Map<string, Partial<Record<keyof Languages, string>>>();
   for (const { path, side, document } of files) {
-    if (!side) continue;
+    if (!side || isNotPlainText(path)) continue;
     const pair = pairs.get(document) ?? {};
     const rival = pair[side];
     if (rival) throw new UserError(`${show(rival)} and ${show(path)} are both the ${side} of one pair. Keep one.`);
@@ -124,26 +124,20 @@ export async function findDocumentFiles(
   const isInside = all.every((path) => path.startsWith(join(workingFolder, sep)));
   const base = isInside ? workingFolder : dirname(commonFolder(all));
   const show = (path: string) => relative(base, path);
-  const plain = all.filter((path) => !isNotPlainText(path));
 
-  let pairs = pairUp(
-    plain.map((path) => ({ ...identify(show(path), options), path })),
-    show,
-  );
+  const byName = all.map((path) => ({ ...identify(show(path), options), path }));
+  let pairs = pairUp(byName, show);
   if (pairs.length === 0 && groups.length === 2 && all.length === groups.flat().length) {
     const [first, second] = groups.map((paths) => identify(basename(paths[0]!), options).side);
-    const order =
+    const named =
       first === "target" && second === "source"
-        ? <Item>(items: Item[]) => items.toReversed()
-        : <Item>(items: Item[]) => items;
-    pairs = pairUp(
-      byPosition(order(groups), order(patterns), workingFolder).filter(({ path }) => !isNotPlainText(path)),
-      show,
-    );
+        ? byPosition(groups.toReversed(), patterns.toReversed(), workingFolder)
+        : byPosition(groups, patterns, workingFolder);
+    pairs = pairUp(named, show);
   }
 
   const paired = new Set(pairs.flat());
-  const lone = quotedList(plain.filter((path) => !paired.has(path)).map(show));
+  const lone = quotedList(all.filter((path) => !paired.has(path) && !isNotPlainText(path)).map(show));
   const unreadable = quotedList(all.filter(isNotPlainText).map(show));
   if (pairs.length === 0) {
     throw new UserError(

@@ -1,4 +1,5 @@
 // Which words translate which: guessed from spelling and dictionaries, and learnt from the pairs found so far.
+import { addCount } from "../../text/add-count.ts";
 import { Sentences } from "../word-alignment/sentences.ts";
 import { WordAligner } from "../word-alignment/word-aligner.ts";
 import { type Sides, type Span, stemmer } from "./side.ts";
@@ -118,7 +119,7 @@ export class WordPairLearner {
         if (from < 0 || to < 0) continue;
         const key = this.#key(from, to);
         if (!firstSeenIn.has(key)) firstSeenIn.set(key, pair);
-        if (firstSeenIn.get(key) !== pair) links.set(key, (links.get(key) ?? 0) + 1);
+        if (firstSeenIn.get(key) !== pair) addCount(links, key);
       }
     }
     return { links, tension: aligner.tension };

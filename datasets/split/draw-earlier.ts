@@ -1,4 +1,5 @@
 // Finds the dev and test rows of an earlier split again.
+import { groupBy } from "../group-by.ts";
 import { fetchRows, type PlacedRow, type Sides, type SplitRow } from "./draw.ts";
 
 const keyOf = ({ originalSource, originalTarget }: SplitRow) => JSON.stringify([originalSource, originalTarget]);
@@ -6,12 +7,7 @@ const keyOf = ({ originalSource, originalTarget }: SplitRow) => JSON.stringify([
 /** Rows match by their text as read. Each earlier row claims one copy, from its own document and speaker if it can. */
 export async function drawEarlier(parts: readonly string[], earlier: Sides<SplitRow[]>): Promise<Sides<PlacedRow[]>> {
   const columns = { originalSource: "text", originalTarget: "text" } as const;
-  const copies = new Map<string, PlacedRow[]>();
-  for (const row of await fetchRows(parts, columns, [...earlier.test, ...earlier.dev])) {
-    const key = keyOf(row);
-    if (!copies.has(key)) copies.set(key, []);
-    copies.get(key)!.push(row);
-  }
+  const copies = groupBy(await fetchRows(parts, columns, [...earlier.test, ...earlier.dev]), keyOf);
   const claim = (row: SplitRow) => {
     const left = copies.get(keyOf(row)) ?? [];
     const same = left.findIndex(

@@ -1,6 +1,8 @@
 // The usual draw: exact numbers of rows, with those that share a sentence on one side.
+
 import { UserError } from "../../plan/errors.ts";
 import { countOf, formatCount } from "../counts.ts";
+import { groupBy } from "../group-by.ts";
 import { HeldOut } from "../held-out/held-out.ts";
 import { fetchRows, hasBothSides, type PlacedRow, type Sides, type SplitRow } from "./draw.ts";
 import type { ShuffledGroups } from "./groups.ts";
@@ -51,15 +53,9 @@ export async function drawRows(
 
 /** Cuts a group only if no whole ones add up to `size`. Its other rows are then dropped as repeats. */
 function takeWholeGroups(rows: PlacedRow[], groupOf: Uint32Array, size: number): PlacedRow[] {
-  const groups = new Map<number, PlacedRow[]>();
-  for (const row of rows) {
-    const group = groupOf[row.position]!;
-    if (!groups.has(group)) groups.set(group, []);
-    groups.get(group)!.push(row);
-  }
   const chosen: PlacedRow[] = [];
   const passedOver: PlacedRow[] = [];
-  for (const group of groups.values()) {
+  for (const group of groupBy(rows, ({ position }) => groupOf[position]).values()) {
     const list = chosen.length + group.length <= size ? chosen : passedOver;
     for (const row of group) list.push(row);
   }

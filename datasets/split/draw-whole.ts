@@ -4,7 +4,7 @@ import type { SplitOptions } from "../../plan/steps/select.ts";
 import { countOf } from "../counts.ts";
 import { parquetFiles, withDatabase } from "../database.ts";
 import { createTable } from "../parquet.ts";
-import { allOf, fetchRows, hasBothSides, type PlacedRow, type Sides, type SplitRow } from "./draw.ts";
+import { fetchRows, hasBothSides, type PlacedRow, queryParts, type Sides, type SplitRow } from "./draw.ts";
 import { rankOf } from "./groups.ts";
 
 interface Unit {
@@ -55,7 +55,7 @@ function countUnits(parts: readonly string[], by: string, from?: readonly string
     FROM ${parquetFiles} WHERE ${by} IS NOT NULL GROUP BY ALL`;
   return withDatabase("", async (database) => {
     await createTable(database, "drawable", { corpus: "text" }, from?.map((corpus) => ({ corpus })) ?? []);
-    return allOf<Unit>(database, query, parts);
+    return queryParts<Unit>(database, query, parts);
   });
 }
 

@@ -1,6 +1,8 @@
 // What the ways of choosing dev and test rows have in common.
+
 import { UserError } from "../../plan/errors.ts";
 import { suggest } from "../../plan/options.ts";
+import { collect } from "../collect.ts";
 import { pickColumns, type Row, textColumns } from "../corpus.ts";
 import { type Database, fileList, parquetFiles, withDatabase } from "../database.ts";
 import { type Columns, createTable, queryRows, selectList } from "../parquet.ts";
@@ -26,19 +28,17 @@ export function fetchRows(parts: readonly string[], columns: Columns, wanted: re
     ) SEMI JOIN wanted USING (${Object.keys(columns).join(", ")})`;
   return withDatabase("", async (database) => {
     await createTable(database, "wanted", columns, wanted);
-    return (await allOf<PlacedRow>(database, query, parts)).sort((a, b) => a.position - b.position);
+    return (await queryParts<PlacedRow>(database, query, parts)).sort((a, b) => a.position - b.position);
   });
 }
 
-export async function allOf<Result>(database: Database, query: string, parts: readonly string[]): Promise<Result[]> {
-  const batches: Result[][] = [];
-  for await (const batch of queryRows<Result>(database, query, { files: fileList(parts) })) batches.push(batch);
-  return batches.flat();
+export function queryParts<Result>(database: Database, query: string, parts: readonly string[]): Promise<Result[]> {
+  return collect(queryRows<Result>(database, query, { files: fileList(parts) }));
 }
 
 export async function checkCorpusNames(parts: readonly string[], from: readonly string[]): Promise<void> {
   const query = `SELECT DISTINCT corpus FROM ${parquetFiles} WHERE corpus IS NOT NULL ORDER BY corpus`;
-  const found = await withDatabase("", (database) => allOf<{ corpus: string }>(database, query, parts));
+  const found = await withDatabase("", (database) => queryParts<{ corpus: string }>(database, query, parts));
   const names = found.map(({ corpus }) => corpus);
   const unknown = from.find((name) => !names.includes(name));
   if (unknown === undefined) return;

@@ -60,8 +60,9 @@ export async function chooseRows(inputs: SplitInputs, options: SplitOptions, sur
       throw new UserError(`the corpus has no ${side} row of the split to keep. Leave out "keep" to draw afresh.`);
     }
   } else if (options.by) drawn = await drawWhole(corpus, options.by, options, own);
-  else if (needsSurveys(inputs, options))
+  else if (needsSurveys(inputs, options)) {
     drawn = await drawRows(corpus, new ShuffledGroups(surveys, total), sizes, own);
+  }
   const lost = inputs.earlier ? kept.dev.length + kept.test.length - drawn.dev.length - drawn.test.length : 0;
 
   const otherTest = [...own.test, ...earlier.test];

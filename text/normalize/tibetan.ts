@@ -1,8 +1,8 @@
+import { TSHEG } from "../segment/tibetan-syllables.ts";
 import { matches } from "../triggers.ts";
 import { characterReplacer, each } from "./replace.ts";
 import { characterRule } from "./rule.ts";
 
-const TSHEG = "\u0f0b";
 const SHAD = "\u0f0d";
 
 const replaceVariants = characterReplacer({

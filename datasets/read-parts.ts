@@ -1,4 +1,4 @@
-// Reads one part quickly. A native call for each value would cost more than all else, so a batch's column crosses from
+// Reads parts quickly. A native call for each value would cost more than all else, so a batch's column crosses from
 // DuckDB as one buffer and a list of lengths.
 import { isAscii } from "node:buffer";
 import type { DuckDBBlobVector, DuckDBDataChunk, DuckDBListVector } from "@duckdb/node-api";
@@ -8,8 +8,12 @@ import type { Columns, ColumnType } from "./parquet.ts";
 
 const batchRows = 1024;
 
-/** The file's bytes are held in memory, but rows are made a batch at a time. Nulls are left out of them. */
-export async function* readColumns<Row>(path: string, columns: Columns): AsyncGenerator<Row[]> {
+/** One part's bytes are held in memory, but rows are made a batch at a time. Nulls are left out of them. */
+export async function* readParts<Row>(paths: readonly string[], columns: Columns): AsyncGenerator<Row[]> {
+  for (const path of paths) yield* readPart<Row>(path, columns);
+}
+
+async function* readPart<Row>(path: string, columns: Columns): AsyncGenerator<Row[]> {
   const files = fileList(path);
   const typed = Object.entries(columns);
   const needed = new Set(typed.flatMap(([name, type]) => (typeof type === "object" ? [name, type.sameAs] : [name])));
