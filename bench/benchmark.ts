@@ -37,15 +37,7 @@ export async function compareRates(
     }
   }
   const [ours, peer] = [median(rates.ours), median(rates.peer)];
-  return {
-    name: about.name,
-    input: about.input,
-    unit: about.unit,
-    ours,
-    peer,
-    peerName: about.peerName,
-    ratio: ours / peer,
-  };
+  return { ...about, ours, peer, ratio: ours / peer };
 }
 
 export function median(values: number[]): number {

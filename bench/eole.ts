@@ -1,8 +1,10 @@
 // eole, OpenNMT-py's successor. Unlike Sockeye and JoeyNMT, it trains in bf16 on a CPU.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Report } from "../toolchain/cache.ts";
-import { learningOptions, type ModelSettings, tunedVariables } from "./opennmt.ts";
+import { dataOptions, learningOptions, type ModelSettings, tunedVariables } from "./opennmt.ts";
+import { withPeakMemory } from "./process-watch.ts";
 import { installPeer, run } from "./programs.ts";
 
 export function installEole(report: Report): Promise<string> {
@@ -23,9 +25,7 @@ export async function trainEole(
   more: object = {},
 ) {
   const options = {
-    data: { corpus: { path_src: "pieces.source", path_tgt: "pieces.target" } },
-    src_vocab: "pieces.vocabulary",
-    share_vocab: true,
+    ...dataOptions,
     seed: 1,
     report_every: reportEvery,
     model: {
@@ -49,5 +49,6 @@ export async function trainEole(
     },
   };
   writeFileSync(join(folder, "eole.yaml"), JSON.stringify(options));
-  return run(python, ["-m", "eole.bin.main", "train", "-config", "eole.yaml"], folder, await tunedVariables());
+  const args = ["-m", "eole.bin.main", "train", "-config", "eole.yaml"];
+  return withPeakMemory(run(python, args, folder, await tunedVariables()));
 }

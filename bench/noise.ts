@@ -13,7 +13,7 @@ import { trainingSchema } from "../plan/training.ts";
 import { learnTokenizer } from "../text/subwords/learn.ts";
 import { countWords } from "../text/subwords/words.ts";
 import { TermFinder } from "../text/terms.ts";
-import { readGzipLines, sampleText } from "./sample-text.ts";
+import { readCorpusLines, sampleText } from "./sample-text.ts";
 
 const { text, entries } = new Command("npx jiti bench/noise.ts")
   .option("--text <file>", "gzipped sentences, with spaces between words (default: generated)")
@@ -21,7 +21,7 @@ const { text, entries } = new Command("npx jiti bench/noise.ts")
   .parse()
   .opts<{ text?: string; entries: number }>();
 
-const sentences = text ? readGzipLines(text) : sampleText("en", 100_000);
+const sentences = text ? readCorpusLines(text) : sampleText("en", 100_000);
 const tokenizer = learnTokenizer([{ words: countWords(sentences) }], 8000);
 
 /** The text's words, and then its runs of two and of three. */

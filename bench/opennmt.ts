@@ -1,9 +1,11 @@
 // OpenNMT-py as a peer: its installation, and Kunar's training options under its names.
+
 import { writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Report } from "../toolchain/cache.ts";
 import { torchEnvironment } from "../toolchain/libtorch.ts";
+import { withPeakMemory } from "./process-watch.ts";
 import { installPeer, run } from "./programs.ts";
 
 /** On a current PyTorch, which is no slower than the 2.2 that it asks for, so that both sides have the same kernels. */
@@ -33,7 +35,13 @@ export interface LstmSettings extends Omit<ModelSettings, "heads" | "feedForward
 
 type AnySettings = ModelSettings | LstmSettings;
 
-/** eole has these under the same names. */
+/** What `writePieces` leaves. eole has these and the learning options under the same names. */
+export const dataOptions = {
+  data: { corpus: { path_src: "pieces.source", path_tgt: "pieces.target" } },
+  src_vocab: "pieces.vocabulary",
+  share_vocab: true,
+};
+
 export const learningOptions = (model: AnySettings) => ({
   dropout: [model.dropout],
   attention_dropout: [0],
@@ -78,9 +86,7 @@ function networkOptions(model: AnySettings) {
 /** Returns Python's arguments for that training. */
 export function configureOpenNmt(folder: string, model: AnySettings, more: object): string[] {
   const options = {
-    data: { corpus: { path_src: "pieces.source", path_tgt: "pieces.target" } },
-    src_vocab: "pieces.vocabulary",
-    share_vocab: true,
+    ...dataOptions,
     layers: model.layers,
     hidden_size: model.width,
     ...networkOptions(model),
@@ -103,5 +109,5 @@ export async function tunedVariables(): Promise<Record<string, string>> {
 
 /** Trains on FOLDER/pieces.source and pieces.target, with the pieces listed in FOLDER/pieces.vocabulary. */
 export async function trainOpenNmt(python: string, folder: string, model: AnySettings, more: object) {
-  return run(python, configureOpenNmt(folder, model, more), folder, await tunedVariables());
+  return withPeakMemory(run(python, configureOpenNmt(folder, model, more), folder, await tunedVariables()));
 }

@@ -44,3 +44,11 @@ export class ProcessWatch {
     return ours.map(({ pid }) => pid);
   }
 }
+
+/** Looking takes processor time, so it is only for the benchmarks that report memory. */
+export async function withPeakMemory<Output>(running: Promise<Output> & { pid: number }) {
+  const watch = new ProcessWatch();
+  const looking = setInterval(() => watch.look(running.pid), 2000);
+  const output = await running.finally(() => clearInterval(looking));
+  return { ...output, peakBytes: watch.peakBytes };
+}

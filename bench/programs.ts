@@ -8,7 +8,6 @@ import { installOnce, type Report } from "../toolchain/cache.ts";
 import { installPackages } from "../toolchain/conda.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
 import { runProgram } from "../toolchain/programs.ts";
-import { ProcessWatch } from "./process-watch.ts";
 
 export interface Peer {
   name: string;
@@ -33,14 +32,12 @@ export async function installPeer(peer: Peer, report: Report): Promise<string> {
 /** The path of a file in peers/. */
 export const peerFile = (name: string) => join(packageRoot, "bench", "peers", name);
 
-export async function run(program: string, args: string[], cwd: string, variables: Record<string, string> = {}) {
+export function run(program: string, args: string[], cwd: string, variables: Record<string, string> = {}) {
   const started = performance.now();
   const env = { ...process.env, ...variables };
   const running = promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 30 });
-  const watch = new ProcessWatch();
-  const looking = setInterval(() => watch.look(running.child.pid!), 2000);
-  const output = await running.finally(() => clearInterval(looking));
-  return { ...output, seconds: (performance.now() - started) / 1000, peakBytes: watch.peakBytes };
+  const ended = running.then((output) => ({ ...output, seconds: (performance.now() - started) / 1000 }));
+  return Object.assign(ended, { pid: running.child.pid! });
 }
 
 /** Runs the real command, with its store in `store`. */

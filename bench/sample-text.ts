@@ -52,11 +52,15 @@ function generate(language: Language, count: number, random: Random): string[] {
 export function sampleText(language: Language, count: number, data?: string): string[] {
   const random = seededRandom(1);
   if (!data) return generate(language, count, random);
-  const lines = LANGUAGES[language].files.flatMap((file) => readGzipLines(join(data, file)));
+  const lines = LANGUAGES[language].files.flatMap((file) => readCorpusLines(join(data, file)));
   return shuffle(lines.filter(Boolean), random).slice(0, count);
 }
 
-export const readGzipLines = (path: string) => gunzipSync(readFileSync(path)).toString().trimEnd().split("\n");
+/** Of a plain or gzipped file. */
+export function readCorpusLines(path: string): string[] {
+  const bytes = readFileSync(path);
+  return (path.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().trimEnd().split("\n");
+}
 
 export function writeLines(path: string, lines: readonly string[]): void {
   writeFileSync(path, `${lines.join("\n")}\n`);

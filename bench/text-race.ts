@@ -1,5 +1,7 @@
 // Times one task in text-tasks.ts beside the same one in peers/text_tasks.py, each in a fresh process.
+
 import { join } from "node:path";
+import { formatCount } from "../datasets/counts.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
 import { type BenchmarkContext, compareRates, type Result } from "./benchmark.ts";
 import { installPeer, peerFile, run } from "./programs.ts";
@@ -53,7 +55,7 @@ export async function race(
     );
     return lines.length / seconds;
   };
-  const input = `${lines.length.toLocaleString("en")} ${data ? "real" : "generated"} ${kind} lines`;
+  const input = `${formatCount(lines.length)} ${data ? "real" : "generated"} ${kind} lines`;
   const sides = {
     ours: measure("ours", process.execPath, OUR_TASKS),
     peer: measure("peer", python, [peerFile("text_tasks.py")]),

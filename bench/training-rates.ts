@@ -1,12 +1,15 @@
 // How fast Kunar trains through its real command, and how fast a peer says that it does.
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { meanOf } from "../metrics/significance.ts";
 import { readProgress } from "../store/progress.ts";
 import { Store } from "../store/store.ts";
 import type { BenchmarkContext } from "./benchmark.ts";
 import { tokenizerOf, writePieces } from "./pieces.ts";
+import { withPeakMemory } from "./process-watch.ts";
 import { kunar } from "./programs.ts";
-import { readGzipLines, sampleText, writeLines } from "./sample-text.ts";
+import { readCorpusLines, sampleText, writeLines } from "./sample-text.ts";
 
 export interface TrainingCorpus {
   name: string;
@@ -24,7 +27,7 @@ const experimentFor = (options: object) => `
   });`;
 
 function sidesOf({ files, generatedWords }: TrainingCorpus, data?: string): string[][] {
-  if (data) return files.map((file) => readGzipLines(join(data, file)));
+  if (data) return files.map((file) => readCorpusLines(join(data, file)));
   const sentences = sampleText("en", 29_000).map((sentence) => sentence.split(" ").slice(0, generatedWords));
   return [sentences.map((words) => words.toReversed().join(" ")), sentences.map((words) => words.join(" "))];
 }
@@ -33,8 +36,6 @@ export interface Measured {
   rate: number;
   megabytes: number;
 }
-
-const meanOf = (rates: number[]) => rates.reduce((sum, rate) => sum + rate) / rates.length;
 
 /** A peer's first report, with its start-up, is left out. */
 export function fromReports({ stderr, peakBytes }: { stderr: string; peakBytes: number }): Measured {
@@ -63,7 +64,7 @@ export function prepareTraining({ folder, data }: BenchmarkContext, corpus: Trai
       if (progress && progress.done > maxSteps / 3) rates.set(progress.done, progress.tokensPerSecond!);
     }, 500);
     const running = kunar(["run", "experiment.ts", ...settings, "--foreground", "--json"], folder);
-    const { stdout, peakBytes } = await running.finally(() => clearInterval(watching));
+    const { stdout, peakBytes } = await withPeakMemory(running).finally(() => clearInterval(watching));
     writePieces(folder, tokenizerOf(store.home, JSON.parse(stdout).steps), sides);
     return { rate: meanOf([...rates.values()]), megabytes: peakBytes / 1e6 };
   };

@@ -1,7 +1,9 @@
 // The translators that the benchmark times. Each is a process that loads the model once. For each line of settings
 // that it reads, it translates the whole input and writes a line with its time and its translations.
+
 import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { loadDescription, shapeOfModel } from "../model/saved-model.ts";
@@ -9,6 +11,7 @@ import { compilePipeline } from "../text/pipeline.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
 import { torchEnvironment } from "../toolchain/libtorch.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
+import { tunedVariables } from "./opennmt.ts";
 import { kunar, peerFile } from "./programs.ts";
 import type { Workload } from "./translate-workloads.ts";
 
@@ -44,12 +47,8 @@ function serve(name: string, program: string, args: string[], variables: Record<
   return { name, choices: {}, translate, end: () => void child.stdin.end() };
 }
 
-export async function startSides(
-  { model, sources, maxLength }: Workload,
-  folder: string,
-  python: string,
-  threads: number,
-) {
+export async function startSides({ model, sources, maxLength }: Workload, folder: string, python: string) {
+  const threads = availableParallelism();
   const description = loadDescription(model);
   const { vocabulary, sides } = description;
   const prepare = compilePipeline(sides.source.pipeline);
@@ -65,8 +64,7 @@ export async function startSides(
   );
 
   const forTorch = await torchEnvironment({ device: "cpu", threads });
-  // The peers get the threads and the allocator settings that Kunar gives libtorch.
-  const tuned = Object.fromEntries(Object.entries(forTorch).filter(([name]) => /^(OMP|MKL|MALLOC|GLIBC)_/.test(name)));
+  const tuned = await tunedVariables();
   const script = join(packageRoot, "bench", "kunar-translator.js");
   const ours = (engine: string, path: string, variables?: Record<string, string>): Side =>
     serve(`Kunar ${engine}`, process.execPath, [script, engine, JSON.stringify({ ...order, model: path })], variables);

@@ -1,7 +1,6 @@
 // The models and sentences of the translation benchmark.
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { weightSpecs } from "../model/networks.ts";
 import { loadDescription, saveDescription, shapeOfModel, WEIGHTS_FILE } from "../model/saved-model.ts";
 import { architectureSchema } from "../plan/architecture.ts";
@@ -15,7 +14,7 @@ import { installOnce } from "../toolchain/cache.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
 import type { BenchmarkContext } from "./benchmark.ts";
 import { kunar } from "./programs.ts";
-import { sampleText, writeLines } from "./sample-text.ts";
+import { readCorpusLines, sampleText, writeLines } from "./sample-text.ts";
 
 export interface Workload {
   about: string;
@@ -27,11 +26,6 @@ export interface Workload {
   maxLength: number;
   /** The model never writes the end mark, so every translation has `maxLength` pieces. */
   forced?: boolean;
-}
-
-function linesOf(path: string): string[] {
-  const bytes = readFileSync(path);
-  return (path.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().trimEnd().split("\n");
 }
 
 /** In Multi30k's layout: made-up sentences, whose source is their words backwards. */
@@ -62,8 +56,8 @@ export async function smallWorkload(context: BenchmarkContext): Promise<Workload
   if (!context.data) generateCorpus(data);
   const model = given ? resolve(given) : await trainedModel(data, context.data ? "multi30k" : "generated", context);
   const test = (code: string) => join(data, "multi30k", `test.${code}${context.data ? ".gz" : ""}`);
-  const sources = linesOf(source ?? test("de"));
-  const references = source ? (reference ? linesOf(reference) : undefined) : linesOf(test("en"));
+  const sources = readCorpusLines(source ?? test("de"));
+  const references = source ? (reference ? readCorpusLines(reference) : undefined) : readCorpusLines(test("en"));
   const { layers, width } = loadDescription(model).architecture;
   const text = source ? basename(source) : context.data ? "Multi30k" : "generated";
   return { about: `${layers}+${layers}x${width}, ${text}`, model, sources, references, maxLength: 64 };
@@ -73,7 +67,7 @@ const BASE = { pieces: 32_000, sentences: 96, length: 40 };
 
 /** Transformer-base with seeded random weights, on sentences of 25 to 60 pieces. */
 export function baseWorkload({ folder, data }: BenchmarkContext): Workload {
-  const news = (name: string) => linesOf(join(data!, "wmt-news-fr-de", `${name}.gz`));
+  const news = (name: string) => readCorpusLines(join(data!, "wmt-news-fr-de", `${name}.gz`));
   const text = data ? [...news("train.fr"), ...news("train.de")] : sampleText("en", 60_000);
   const tokenizer = learnTokenizer([{ words: countWords(text) }], BASE.pieces);
   const isLong = (line: string) => tokenizer.encode(line).length >= 25 && tokenizer.encode(line).length <= 60;

@@ -1,8 +1,10 @@
 // A test of word vectors that needs no word list. Half the occurrences of some words get a made-up spelling. Both
 // spellings then have the same contexts, so each should be the other's nearest neighbour.
+
 import { cosines } from "../model/vectors/neighbours.ts";
 import { Rows } from "../model/vectors/rows.ts";
 import type { Random } from "../tensor/random.ts";
+import { addCount } from "../text/add-count.ts";
 import { readLines } from "./sample-text.ts";
 
 const TWINS = 500;
@@ -11,7 +13,7 @@ const FEWEST_OCCURRENCES = 30;
 /** Changes the sentences, and returns each chosen word's other spelling. */
 export function plantTwins(sentences: string[][], random: Random): Map<string, string> {
   const counts = new Map<string, number>();
-  for (const word of sentences.flat()) counts.set(word, (counts.get(word) ?? 0) + 1);
+  for (const word of sentences.flat()) addCount(counts, word);
   const common = [...counts].filter(([, count]) => count >= FEWEST_OCCURRENCES).sort((a, b) => b[1] - a[1]);
   const every = Math.ceil(common.length / TWINS);
   const madeUp = () => Array.from({ length: 7 }, () => String.fromCharCode(97 + random(26))).join("");

@@ -9,7 +9,7 @@ import type { Benchmark, BenchmarkContext } from "../benchmark.ts";
 import { configureOpenNmt, installOpenNmt, tunedVariables } from "../opennmt.ts";
 import { asWords, fromWords, tokenizerOf, writePieces } from "../pieces.ts";
 import { kunar, run } from "../programs.ts";
-import { readGzipLines, readLines, writeLines } from "../sample-text.ts";
+import { readCorpusLines, readLines, writeLines } from "../sample-text.ts";
 
 const GOAL = 35;
 /** Each side is scored at these updates, until it reaches the goal. Only its last scoring is on its clock. */
@@ -66,7 +66,7 @@ async function ours({ folder, data, report }: Required<BenchmarkContext>) {
 }
 
 async function peer({ folder, data, report }: Required<BenchmarkContext>, python: string, tokenizer: Tokenizer) {
-  const linesOf = (file: string) => readGzipLines(join(data, "multi30k", `${file}.gz`));
+  const linesOf = (file: string) => readCorpusLines(join(data, "multi30k", `${file}.gz`));
   writePieces(folder, tokenizer, [linesOf("train.de"), linesOf("train.en")]);
   writeLines(
     join(folder, "test.pieces"),

@@ -1,11 +1,13 @@
 // Whole commands, start-up included: `kunar score` against `sacrebleu`.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { formatCount } from "../../datasets/counts.ts";
 import { seededRandom } from "../../tensor/random.ts";
 import { type Benchmark, compareRates, type Result } from "../benchmark.ts";
 import { installPeer, kunar, run } from "../programs.ts";
-import { sampleText, writeLines } from "../sample-text.ts";
+import { readLines, sampleText, writeLines } from "../sample-text.ts";
 
 const SACREBLEU = { name: "sacrebleu", conda: [], pip: [["sacrebleu==2.6.0"]] };
 /** The size of the Gawarbati study's largest test set. */
@@ -40,7 +42,7 @@ function unpack(folder: string, data: string): string {
 const benchmark: Benchmark = async ({ folder, data, report }) => {
   const sacrebleu = join(dirname(await installPeer(SACREBLEU, report)), "sacrebleu");
   const kind = data ? unpack(folder, data) : generate(folder);
-  const lines = readFileSync(join(folder, "references"), "utf8").split("\n").length - 1;
+  const lines = readLines(join(folder, "references")).length;
 
   async function race(name: string, metrics: string[], rounds: number): Promise<Result> {
     const scores = { ours: [] as number[], peer: [] as number[] };
@@ -56,7 +58,7 @@ const benchmark: Benchmark = async ({ folder, data, report }) => {
       scores.peer = JSON.parse(stdout).map(({ score }: { score: number }) => score);
       return lines / seconds;
     };
-    const about = { name, input: `${lines.toLocaleString("en")} ${kind}`, unit: "lines/s", peerName: "sacreBLEU" };
+    const about = { name, input: `${formatCount(lines)} ${kind}`, unit: "lines/s", peerName: "sacreBLEU" };
     const result = await compareRates(about, { ours, peer, rounds }, report);
     if (!scores.ours.every((score, index) => Math.abs(score - scores.peer[index]!) < 1e-5)) {
       throw new Error(`${name}: Kunar scores ${scores.ours.join(", ")}, but sacreBLEU ${scores.peer.join(", ")}.`);

@@ -1,6 +1,5 @@
 // Sentences a second in translating, with the same weights, sentences and cores on every side.
 import { mkdirSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { bleu } from "../../metrics/bleu.ts";
 import { corpusScore } from "../../metrics/metric.ts";
@@ -60,7 +59,7 @@ function describeOutput(side: Side, { texts, pieces }: Timing, expected: string[
 
 async function race(workload: Workload, python: string, { folder, report }: BenchmarkContext): Promise<Result[]> {
   mkdirSync(folder);
-  const sides = await startSides(workload, folder, python, availableParallelism());
+  const sides = await startSides(workload, folder, python);
   const results: Result[] = [];
   try {
     for (const beam of [5, 1]) {

@@ -1,7 +1,9 @@
 // Both sides go from a text file to a .vec file, with fastText's default settings.
+
 import { mkdtempSync, symlinkSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { formatCount } from "../../datasets/counts.ts";
 import { learnVectors } from "../../model/vectors/learn.ts";
 import { pauseFor } from "../../model/vectors/pause.ts";
 import { wordsOf } from "../../model/vectors/spelling.ts";
@@ -105,7 +107,7 @@ const benchmark: Benchmark = async ({ folder, data, report }) => {
     sentences.map((words) => words.join(" ")),
   );
   const tokens = sentences.flat().length;
-  const about = { input: `${tokens.toLocaleString("en")} ${data ? "real" : "generated"} words`, peerName: "fastText" };
+  const about = { input: `${formatCount(tokens)} ${data ? "real" : "generated"} words`, peerName: "fastText" };
 
   const results: Result[] = [];
   for (const ngrams of [undefined, [3, 6] as const]) {

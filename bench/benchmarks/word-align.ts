@@ -1,6 +1,8 @@
 // From two files of tokenised sentences to a file of links, in both directions: Kunar's aligner against eflomal.
+
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { formatCount } from "../../datasets/counts.ts";
 import { Sentences } from "../../datasets/word-alignment/sentences.ts";
 import { growDiagFinalAnd, type Link } from "../../datasets/word-alignment/symmetrize.ts";
 import { WordAligner } from "../../datasets/word-alignment/word-aligner.ts";
@@ -8,7 +10,7 @@ import { seededRandom } from "../../tensor/random.ts";
 import { foldWord, splitWords } from "../../text/words.ts";
 import { type Benchmark, compareRates } from "../benchmark.ts";
 import { installPeer, run } from "../programs.ts";
-import { readGzipLines, readLines, sampleText, writeLines } from "../sample-text.ts";
+import { readCorpusLines, readLines, sampleText, writeLines } from "../sample-text.ts";
 
 // It has no wheels, so pip compiles it with the machine's C compiler.
 const EFLOMAL = { name: "eflomal", conda: [], pip: [["eflomal==2.0.0"]] };
@@ -41,7 +43,7 @@ function generatedPairs(): Sides {
 
 const realPairs = (data: string) =>
   ["hi", "en"].map((language) =>
-    readGzipLines(join(data, "mix-hi-en", `train.${language}.gz`))
+    readCorpusLines(join(data, "mix-hi-en", `train.${language}.gz`))
       .slice(0, PAIRS)
       .map(wordsOf),
   ) as Sides;
@@ -109,7 +111,7 @@ const benchmark: Benchmark = async ({ folder, data, report }) => {
     theirLinks.push(symmetrized(folder, sides));
     return pairs / seconds;
   };
-  const input = `${pairs.toLocaleString("en")} ${data ? "Hindi-English" : "generated"} pairs`;
+  const input = `${formatCount(pairs)} ${data ? "Hindi-English" : "generated"} pairs`;
   const about = { name: "word-align", input, unit: "pairs/s", peerName: "eflomal" };
   const result = await compareRates(about, { ours, peer, rounds: 2 }, report);
 
