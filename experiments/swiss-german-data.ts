@@ -2,7 +2,7 @@
 import type { Corpus, Splits, Text } from "kunar";
 import { exclude, filter, normalize, opus, read, sample, split } from "kunar";
 
-export interface Corpora {
+interface Corpora {
   general: Splits;
   swiss: Splits;
   /** Swiss text that has no French. */
@@ -10,50 +10,66 @@ export interface Corpora {
   tests: { swiss: Corpus; news: Corpus };
 }
 
-const sizes = {
+/** The thesis undoes tokenising, and drops very short segments and runs of quotation marks. */
+const prepare = <Data extends Corpus | Text>(text: Data) =>
+  filter(normalize(text, { detokenize: true }), { minLength: 4, maxRepeat: 4 });
+
+const readPairs = (name: string, target: string, paths: string | string[]) =>
+  read(paths, { name, source: "fr", target });
+
+function ofPaper(folder: string): Corpora {
+  const crawl = opus({ name: "general", source: "fr", target: "de", include: ["Europarl", "News-Commentary"] });
+  const swiss = readPairs("swiss", "de-CH", `${folder}/train`);
+  const heldOut = { dev: 3000, test: 3000 };
+  return {
+    general: split(prepare(crawl), heldOut),
+    swiss: split(prepare(swiss), heldOut),
+    monolingual: read(`${folder}/mono`, { name: "monolingual", language: "de-CH" }),
+    tests: {
+      swiss: readPairs("swiss-test", "de-CH", `${folder}/test`),
+      news: readPairs("news", "de", `${folder}/news`),
+    },
+  };
+}
+
+/** The most rows of each part. A part that is not named is taken whole. */
+const sizes: Record<"small" | "smoke", Record<string, number>> = {
   small: { dev: 150, news: 300 },
   smoke: { dev: 20, news: 20, train: 1500, test: 60, monolingual: 100 },
 };
 
-export function corpora(scale: "small" | "smoke" | "paper", data: string): Corpora {
-  const pairs = (name: string, target: string, ...paths: string[]) =>
-    read(
-      paths.map((path) => `${data}/${path}`),
-      { name, source: "fr", target },
-    );
-  // The thesis undoes tokenising, and drops very short segments and runs of quotation marks.
-  const prepare = <Data extends Corpus | Text>(text: Data) =>
-    filter(normalize(text, { detokenize: true }), { minLength: 4, maxRepeat: 4 });
-
-  function apart(general: Splits, swiss: Splits, text: Text, tests: Corpora["tests"]): Corpora {
-    const heldOut = [general, swiss, tests.swiss, tests.news];
-    const monolingual = exclude(prepare(text), heldOut);
-    return { general: exclude(general, heldOut), swiss: exclude(swiss, heldOut), monolingual, tests };
-  }
-
-  if (scale === "paper") {
-    const crawl = opus({ name: "general", source: "fr", target: "de", include: ["Europarl", "News-Commentary"] });
-    const [general, swiss] = [crawl, pairs("swiss", "de-CH", "swiss-german/train")].map((corpus) =>
-      split(prepare(corpus), { dev: 3000, test: 3000 }),
-    );
-    const text = read(`${data}/swiss-german/mono`, { name: "monolingual", language: "de-CH" });
-    const tests = {
-      swiss: pairs("swiss-test", "de-CH", "swiss-german/test"),
-      news: pairs("news", "de", "swiss-german/news"),
-    };
-    return apart(general!, swiss!, text, tests);
-  }
-
-  const size: Partial<typeof sizes.smoke> = sizes[scale];
+/** News and Tatoeba stand in for the general pairs, and federal law for all the Swiss text. */
+function standIns(data: string, most: Record<string, number>): Corpora {
   const some = <Data extends Corpus | Text>(rows: Data, size?: number) => (size ? sample(rows, { size }) : rows);
-  const splitOf = (name: string, target: string, sets: string[], tested?: number) => {
-    const part = (part: string, from = sets.slice(0, 1)) =>
-      pairs(part === "train" ? name : `${name}-${part}`, target, ...from.map((set) => `${set}/${part}`));
-    const train = prepare(some(part("train", sets), size.train));
-    return split(train, { dev: some(part("dev"), size.dev), test: some(part("test"), tested) });
-  };
-  const general = splitOf("general", "de", ["wmt-news-fr-de", "tatoeba-fr-de"], size.news);
-  const swiss = splitOf("swiss", "de-CH", ["swiss-law-fr-de-CH"], size.test);
+
+  /** Dev and test are those of the first set. */
+  function splitOf(name: string, target: string, sets: string[], testRows?: number) {
+    const paths = sets.map((set) => `${data}/${set}/train`);
+    const heldOut = (part: string) => readPairs(`${name}-${part}`, target, `${data}/${sets[0]}/${part}`);
+    const train = prepare(some(readPairs(name, target, paths), most.train));
+    return split(train, { dev: some(heldOut("dev"), most.dev), test: some(heldOut("test"), testRows) });
+  }
+
+  const general = splitOf("general", "de", ["wmt-news-fr-de", "tatoeba-fr-de"], most.news);
+  const swiss = splitOf("swiss", "de-CH", ["swiss-law-fr-de-CH"], most.test);
   const text = read(`${data}/swiss-law-fr-de-CH/mono.de-CH*`, { name: "monolingual", language: "de-CH" });
-  return apart(general, swiss, some(text, size.monolingual), { swiss: swiss.test, news: general.test });
+  return {
+    general,
+    swiss,
+    monolingual: some(text, most.monolingual),
+    tests: { swiss: swiss.test, news: general.test },
+  };
+}
+
+/** No corpus keeps a sentence that any of them holds out. */
+export function corpora(scale: "small" | "smoke" | "paper", data: string): Corpora {
+  const { general, swiss, monolingual, tests } =
+    scale === "paper" ? ofPaper(`${data}/swiss-german`) : standIns(data, sizes[scale]);
+  const heldOut = [general, swiss, tests.swiss, tests.news];
+  return {
+    monolingual: exclude(prepare(monolingual), heldOut),
+    general: exclude(general, heldOut),
+    swiss: exclude(swiss, heldOut),
+    tests,
+  };
 }

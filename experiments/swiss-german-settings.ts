@@ -1,9 +1,11 @@
 // The settings of the Swiss German study at each scale.
 import { presets } from "kunar";
-import type { Limited } from "./choose.ts";
+import { type Limited, withEffort } from "./choose.ts";
 
-interface Scale {
+interface Settings {
   pieces: number;
+  /** The beam of back-translation. */
+  beam: number;
   /** For models of both varieties. */
   both: Limited;
   /** For the model of German alone, and the one from German to French. */
@@ -48,8 +50,9 @@ const kumar = {
   maxLength: 175,
 } as const;
 
-const paper: Scale = {
+const paper: Settings = {
   pieces: 16_000,
+  beam: 5,
   both: thesis,
   single: thesis,
   fineTuning: { ...thesis, heads: undefined, feedForward: undefined },
@@ -78,8 +81,9 @@ const compact = {
   stopOn: "bleu",
 } as const;
 
-const small: Scale = {
+const small: Settings = {
   pieces: 4000,
+  beam: 1,
   both: { ...compact, maxSteps: 6000 },
   single: { ...compact, maxSteps: 3000 },
   fineTuning: { ...compact, learningRate: 0.0007, warmup: 100, maxSteps: 1000 },
@@ -95,12 +99,23 @@ const small: Scale = {
 
 const brief = { ...presets.tiny, layers: 1, maxLength: 40, maxSteps: 60, stopOn: "bleu" } as const;
 
-const smoke: Scale = {
+const smoke: Settings = {
   pieces: 800,
+  beam: 1,
   both: brief,
   single: brief,
   fineTuning: { ...brief, maxSteps: 20 },
   langvar: { pieces: 800, dimensions: 32, epochs: 1, fromMultilingual: true, base: {}, fineTuning: {} },
 };
 
-export const scales = { small, smoke, paper };
+const scales = { small, smoke, paper };
+
+export function settingsAt(scale: keyof typeof scales, effort: number): Settings {
+  const { both, single, fineTuning, ...rest } = scales[scale];
+  return {
+    ...rest,
+    both: withEffort(both, effort),
+    single: withEffort(single, effort),
+    fineTuning: withEffort(fineTuning, effort),
+  };
+}

@@ -30,6 +30,7 @@ export default experiment("tetun", parameters, ({ scale, data, effort, systems, 
   const { bible, unaligned, everyday, portuguese, curve } = corpora(scale, data);
   const fit = (name: string, pairs: Splits, options: Limited) => train(name, pairs, withEffort(options, effort));
 
+  // More data: sentences of the documents, paired by time warping of their lengths.
   function withMore(aligned: Corpus): Splits {
     const unseen = exclude(prepare(aligned), [bible, everyday]);
     return { ...bible, train: concat([bible.train, unseen], { name: "augmented" }) };
@@ -45,6 +46,7 @@ export default experiment("tetun", parameters, ({ scale, data, effort, systems, 
     return fit(name, pairs, { ...shape, ...options, vocabulary, embeddings: { source, target } });
   }
 
+  // Loanwords: the parent learns from Portuguese pairs that hold a word which Tetun has too.
   overlap(bible, [portuguese]);
   const loanwords = sharingWords(portuguese, bible, { size: parentPairs });
   const parent = once(() => recurrent("parent", loanwords, settings.parent, [loanwords, bible]));
@@ -54,6 +56,7 @@ export default experiment("tetun", parameters, ({ scale, data, effort, systems, 
     augmented: () => recurrent("augmented", augmented, settings.alone),
     pretrained: () => fit("pretrained", bible, { ...settings.child, from: parent() }),
     both: () => fit("both", augmented, { ...settings.child, from: parent() }),
+    // "both" again, with Kunar's own aligner and defaults.
     kunar: () => fit("kunar", withMore(align(unaligned, { using: [bible] })), { ...settings.kunar, from: parent() }),
   };
   const note =
@@ -63,6 +66,7 @@ export default experiment("tetun", parameters, ({ scale, data, effort, systems, 
   const results = [compare(choose(rows, systems), { bible: bible.test, everyday }, { beam: 10, note })];
   if (!drawsCurve) return results;
 
+  // How the score grows with the number of pairs.
   const bySize = curve.sizes.map((size) => [
     `pairs-${size}`,
     recurrent(`pairs-${size}`, sample(curve.data, { size }), settings.alone),
