@@ -17,3 +17,11 @@ test("of duplicates, within or across parts, the first stays", async () => {
   expect(summary.text).toBe("3 rows kept, 4 dropped (duplicate: 2, empty: 2)");
   expect((await runStep(filterStep, { options: planned({ duplicates: false }), inputs })).summary.rows).toBe(5);
 });
+
+test("duplicates are found among thousands of rows", async () => {
+  const rows = Array.from({ length: 6000 }, (_, index) => [`Satz ${(index * index) % 2503}`, "sentence"]);
+  const inputs = { corpus: await makeCorpus(rows, { rowsPerPart: 2500 }) };
+  const { output } = await runStep(filterStep, { options: planned({}, { source: "de", target: "en" }), inputs });
+  const kept = await allRows(output("corpus"));
+  expect(kept.map(({ source }) => source)).toEqual([...new Set(rows.map(([source]) => source))]);
+});

@@ -104,13 +104,6 @@ test("encode makes tokens of each row or drops it", async () => {
   );
 });
 
-test("of equal pairs, however many and in whichever parts, only the first stays", async () => {
-  const pairs = Array.from({ length: 6000 }, (_, index) => [`Satz ${(index * index) % 2503}`, "sentence"]);
-  const options = { ...filterSchema.parse({}), languages };
-  const { corpus } = await run(filterStep, options, { corpus: await makeCorpus(pairs, { rowsPerPart: 2500 }) });
-  expect(sources(corpus)).toEqual([...new Set(pairs.map(([source]) => source))]);
-});
-
 describe("split", () => {
   test("sizes are exact and no sentence is on two sides", async () => {
     await fc.assert(
