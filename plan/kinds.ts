@@ -135,7 +135,7 @@ const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]>
   lexicon: { version: 1, outputs: ["lexicon"] },
   substitute: { version: 1, outputs: ["translations"] },
   examples: { version: 1, outputs: ["corpus"] },
-  prompt: { version: 1, outputs: ["translations"], unkeyed: ["concurrency"] },
+  prompt: { version: 2, outputs: ["translations"], unkeyed: ["concurrency"] },
   output: { version: 1, outputs: ["translations"], unkeyed: ["path"] },
   compare: { version: 1, outputs: ["scores"], unkeyed: ["curve"] },
   documents: { version: 1, outputs: ["documents"], unkeyed: ["paths"] },

@@ -32,7 +32,7 @@ export function cleanAnswer(answer: string, source: string, names: LanguageNames
   const lines = answer
     .replace(THINKING, "")
     .split(/[\n\r\u2028\u2029]/)
-    .map((line) => withoutLabel(line.trim(), names))
+    .map((line) => withoutLabel(line.trim(), source, names))
     .filter((line) => line !== "" && !line.startsWith("```"));
   const line = lines.find((candidate) => !/[:：]$/.test(candidate) || /[:：]\s*$/.test(source)) ?? lines[0] ?? "";
   if (QUOTATION_MARK.test(source)) return line;
@@ -40,9 +40,14 @@ export function cleanAnswer(answer: string, source: string, names: LanguageNames
 }
 
 /** A line that is labelled as the source is dropped whole. */
-function withoutLabel(line: string, { sourceName, targetName }: LanguageNames): string {
+function withoutLabel(line: string, source: string, { sourceName, targetName }: LanguageNames): string {
   const [, label = "", rest = ""] = LABELLED.exec(line) ?? [];
   const name = label.trim().toLowerCase();
   if (name === sourceName.toLowerCase()) return "";
-  return name === targetName.toLowerCase() || /\btranslation\b/.test(name) ? rest : line;
+  const target = targetName.toLowerCase();
+  if ([target, "translation", `${target} translation`].includes(name)) return rest;
+  // A sentence may itself speak of a translation, before a colon that its source has too.
+  return /\btranslation\b/.test(name) && (rest === "" || countColons(line) > countColons(source)) ? rest : line;
 }
+
+const countColons = (text: string) => text.match(/[:：]/g)?.length ?? 0;

@@ -242,6 +242,9 @@ describe("the language model", () => {
     ["He said: go home.", "x", "He said: go home."],
     ['"Go," he said, "home."', "x", '"Go," he said, "home."'],
     ['"Go home."', "”گھر جاؤ“", '"Go home."'],
+    ["The translation took years: it ended in 1990.", "x: y", "The translation took years: it ended in 1990."],
+    ["Translation into English: He said: go.", "x: y", "He said: go."],
+    ["English translation: He said to go.", "x: y", "He said to go."],
     ["As follows:\nA remark.", "x:", "As follows:"],
   ])("the answer %j is cleaned", (answer, source, cleaned) => {
     expect(cleanAnswer(answer, source, names)).toBe(cleaned);
