@@ -9,6 +9,7 @@ import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
 import { addReadCommand } from "./read-command.ts";
 import { addReportCommand } from "./report-command.ts";
 import { addScoreCommand } from "./score-command.ts";
+import { addServeCommand } from "./serve-command.ts";
 import { addStoreCommands } from "./store-commands.ts";
 
 const { version, description } = kunarPackage();
@@ -39,6 +40,7 @@ addAlignCommand(program);
 addControlCommands(program);
 addStoreCommands(program);
 addModelCommands(program);
+addServeCommand(program);
 addReportCommand(program);
 addScoreCommand(program);
 

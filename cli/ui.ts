@@ -13,9 +13,7 @@ export async function uiCommand(reference: string | undefined, { port = "0", ...
   if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new UserError("--port takes a number from 0 to 65535.");
   const store = new Store();
   const page = reference === undefined ? "" : addressOf("run", findRun(store, reference).id);
-  const served = await serveStore(store, Number(port)).catch(({ code }: NodeJS.ErrnoException) => {
-    throw new UserError(`Cannot listen on port ${port} (${code}). Name another, or leave --port out.`);
-  });
+  const served = await serveStore(store, Number(port));
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, served.close);
   // No browser is started, because its command line would show the secret to every user of the machine.
   const url = served.url + page;

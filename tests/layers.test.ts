@@ -9,6 +9,7 @@ import { expect, test } from "vitest";
 const LAYERS = [
   "experiments",
   "cli",
+  "serve",
   "report",
   "workers",
   "workflows",

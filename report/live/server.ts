@@ -1,16 +1,14 @@
 // Serves the live pages. Any user of the machine can reach a loopback port, so every path starts with a secret. It is
 // not a cookie, because a browser would hand that to every other port of the same host.
-import { randomBytes, timingSafeEqual } from "node:crypto";
-import { once } from "node:events";
+import { randomBytes } from "node:crypto";
 import { createServer, type IncomingMessage } from "node:http";
-import type { AddressInfo } from "node:net";
 import { isUserError } from "../../plan/errors.ts";
-import { digestOfText } from "../../store/digest.ts";
 import { findRun } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import { differencesOf } from "../data/differences.ts";
 import { gatherRun } from "../data/gather.ts";
 import { readRecord } from "../data/record.ts";
+import { guardingHeaders, isLoopback, isSameSecret, listen } from "../http.ts";
 import { drawPage } from "../page/page.ts";
 import { comparePage } from "./compare-page.ts";
 import { changesTo, type LivePage, wholePage } from "./frame.ts";
@@ -24,20 +22,8 @@ interface Answer {
   headers?: Record<string, string>;
 }
 
-/** Any port, since a tunnel may end on another. Any other name is that of a site whose DNS points here. */
-const ownHost = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
-
-const usualHeaders = {
-  "content-type": "text/plain; charset=utf-8",
-  "cache-control": "no-store",
-  "content-security-policy": "frame-ancestors 'none'",
-  "cross-origin-resource-policy": "same-origin",
-  "referrer-policy": "no-referrer",
-  "x-content-type-options": "nosniff",
-};
+const usualHeaders = { ...guardingHeaders, "content-type": "text/plain; charset=utf-8" };
 const asHtml = { "content-type": "text/html; charset=utf-8" };
-
-const isSame = (a: string, b: string) => timingSafeEqual(Buffer.from(digestOfText(a)), Buffer.from(digestOfText(b)));
 
 /** Returns a function that draws the page of a name, if there is one. */
 function pagesOf(store: Store) {
@@ -74,10 +60,10 @@ export async function serveStore(store: Store, port = 0): Promise<{ url: string;
   const pageCalled = pagesOf(store);
 
   async function answer({ method, url = "", headers }: IncomingMessage): Promise<Answer> {
-    if (!ownHost.test(headers.host ?? "")) return { status: 403, body: "Use 127.0.0.1 or localhost as the host." };
+    if (!isLoopback(headers.host)) return { status: 403, body: "Use 127.0.0.1 or localhost as the host." };
     const [, given = "", name, search] = /^\/([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/.exec(url) ?? [];
     if (url === "/favicon.ico") return { status: 204, body: "" };
-    if (!isSame(given, token)) return { status: 403, body: "Open the whole address that kunar ui printed." };
+    if (!isSameSecret(given, token)) return { status: 403, body: "Open the whole address that kunar ui printed." };
     if (method !== "GET" && method !== "HEAD") {
       return { status: 405, body: "Nothing can be changed here.", headers: { allow: "GET, HEAD" } };
     }
@@ -98,9 +84,8 @@ export async function serveStore(store: Store, port = 0): Promise<{ url: string;
     );
     response.writeHead(status, { ...usualHeaders, ...headers }).end(body);
   });
-  await once(server.listen(port, "127.0.0.1"), "listening");
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,
+    url: `${await listen(server, "127.0.0.1", port)}/${token}/`,
     close: () => server.close().closeAllConnections(),
   };
 }
