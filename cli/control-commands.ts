@@ -13,7 +13,7 @@ export function addControlCommands(program: Command): void {
     .addOption(detach())
     .addOption(foreground())
     .addOption(json())
-    .action(async (file, options) => (await import("./run.ts")).runCommand(file, options));
+    .action(async (file, options) => (await import("./runs/run.ts")).runCommand(file, options));
 
   program
     .command("resume")
@@ -22,14 +22,14 @@ export function addControlCommands(program: Command): void {
     .addOption(detach())
     .addOption(foreground())
     .addOption(json())
-    .action(async (run, options) => (await import("./run.ts")).resumeCommand(run, options));
+    .action(async (run, options) => (await import("./runs/run.ts")).resumeCommand(run, options));
 
   program
     .command("pause")
     .description("set a run aside and free its devices; trainings save a checkpoint first")
     .argument(...runArgument)
     .addOption(json())
-    .action(async (run, options) => (await import("./stop.ts")).haltCommand(run, "paused", options));
+    .action(async (run, options) => (await import("./runs/stop.ts")).haltCommand(run, "paused", options));
 
   program
     .command("finish")
@@ -37,14 +37,14 @@ export function addControlCommands(program: Command): void {
     .argument("<training>", "RUN/STEP, or a training of the latest run")
     .option("--undo", "let it train on from where it was ended")
     .addOption(json())
-    .action(async (training, options) => (await import("./finish.ts")).finishCommand(training, options));
+    .action(async (training, options) => (await import("./runs/finish.ts")).finishCommand(training, options));
 
   program
     .command("cancel")
     .description("end a run; trainings save a checkpoint first")
     .argument(...runArgument)
     .addOption(json())
-    .action(async (run, options) => (await import("./stop.ts")).haltCommand(run, "cancelled", options));
+    .action(async (run, options) => (await import("./runs/stop.ts")).haltCommand(run, "cancelled", options));
 
   program
     .command("worker")
@@ -60,5 +60,5 @@ export function addControlCommands(program: Command): void {
     .command("stop")
     .description("end this machine's workers and server; trainings save a checkpoint first")
     .addOption(json())
-    .action(async (options) => (await import("./stop.ts")).stopCommand(options));
+    .action(async (options) => (await import("./runs/stop.ts")).stopCommand(options));
 }

@@ -1,8 +1,3 @@
-import { formatCount } from "../datasets/counts.ts";
-import { duration } from "../report/format.ts";
-import type { StepProgress } from "../store/progress.ts";
-import type { StepState } from "../store/run-state.ts";
-
 /** Pads cells into columns. Those in `rightAligned` are numbers. */
 export function table(rows: string[][], rightAligned: number[] = []): string[] {
   const widths = (rows[0] ?? []).map((_, column) =>
@@ -30,35 +25,4 @@ export function formatBytes(bytes: number): string {
   const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
   const value = bytes / 1000 ** power;
   return `${value.toFixed(power > 0 && value < 10 ? 1 : 0)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
-}
-
-const count = (value: number) => formatCount(Math.round(value));
-
-export function describeProgress({ done, total, unit, loss, tokensPerSecond, secondsLeft }: StepProgress): string {
-  // A training's total is only its limit: it may stop sooner.
-  const bound = unit === "updates" ? "at most " : "";
-  return [
-    `${count(done)}${total === undefined ? "" : `/${count(total)}`} ${unit}`,
-    Number.isFinite(loss) && `loss ${loss!.toFixed(2)}`,
-    Number.isFinite(tokensPerSecond) && `${count(tokensPerSecond!)} tokens/s`,
-    Number.isFinite(secondsLeft) && `${bound}${duration(secondsLeft!)} left`,
-  ]
-    .filter(Boolean)
-    .join(", ");
-}
-
-export function stateWord({ status, cached }: StepState): string {
-  return status === "completed" ? (cached ? "cached" : "done") : status;
-}
-
-export function stepDetail(step: StepState): string {
-  if (step.status === "running") return step.progress ? describeProgress(step.progress) : "";
-  if (step.status === "retrying") return step.error ?? "";
-  if (step.status !== "completed") return "";
-  if (step.cached || !step.started) return step.summary ?? "";
-  return `${step.summary} (${duration((Date.parse(step.ended!) - Date.parse(step.started)) / 1000)})`;
-}
-
-export function stepTable(steps: StepState[]): string[] {
-  return table(steps.map((step) => [step.label, stateWord(step).padEnd("running".length), stepDetail(step)]));
 }

@@ -33,5 +33,5 @@ export function addReportCommand(program: Command): void {
     .option("--all", "send every run of the store")
     .addOption(new Option("--follow", "go on sending until the run has ended, and wait out outages").conflicts("all"))
     .addOption(json())
-    .action(async (run, options) => (await import("./track.ts")).trackCommand(run, options));
+    .action(async (run, options) => (await import("./runs/track.ts")).trackCommand(run, options));
 }

@@ -28,13 +28,13 @@ export function addStoreCommands(program: Command): void {
     .description("show a run's steps and scores")
     .argument(...runArgument)
     .addOption(json())
-    .action(async (run, options) => (await import("./status.ts")).statusCommand(run, options));
+    .action(async (run, options) => (await import("./runs/status.ts")).statusCommand(run, options));
 
   program
     .command("runs")
     .description("list the runs, the latest first")
     .addOption(json())
-    .action(async (options) => (await import("./status.ts")).runsCommand(options));
+    .action(async (options) => (await import("./runs/status.ts")).runsCommand(options));
 
   program
     .command("history")
@@ -42,7 +42,7 @@ export function addStoreCommands(program: Command): void {
     .argument(...runArgument)
     .addOption(step())
     .addOption(json())
-    .action(async (run, options) => (await import("./history.ts")).historyCommand(run, options));
+    .action(async (run, options) => (await import("./history/history.ts")).historyCommand(run, options));
 
   program
     .command("logs")
@@ -51,7 +51,7 @@ export function addStoreCommands(program: Command): void {
     .addOption(step())
     .option("-f, --follow", "go on printing for as long as it runs")
     .addOption(json())
-    .action(async (run, options) => (await import("./logs.ts")).logsCommand(run, options));
+    .action(async (run, options) => (await import("./history/logs.ts")).logsCommand(run, options));
 
   program
     .command("doctor")
@@ -59,7 +59,7 @@ export function addStoreCommands(program: Command): void {
     .option("--quick", "check that stored files exist, without reading them")
     .option("--repair", "remove what is damaged, so that it is computed again")
     .addOption(json())
-    .action(async (options) => (await import("./doctor.ts")).doctorCommand(options));
+    .action(async (options) => (await import("./doctor/doctor.ts")).doctorCommand(options));
 
   program
     .command("gc")

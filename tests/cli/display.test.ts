@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { describeProgress } from "../../cli/format.ts";
 import { printResult } from "../../cli/output.ts";
-import { openDisplay, stepsInView } from "../../cli/progress.ts";
-import { comparisonBlocks } from "../../cli/run-report.ts";
+import { openDisplay, stepsInView } from "../../cli/runs/progress.ts";
+import { comparisonBlocks } from "../../cli/runs/run-report.ts";
+import { describeProgress } from "../../cli/runs/step-table.ts";
 import { duration } from "../../report/format.ts";
 
 test.each([

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { temporalEntries } from "../../cli/temporal-events.ts";
-import { timelineOf } from "../../cli/timeline.ts";
+import { temporalEntries } from "../../cli/history/temporal-events.ts";
+import { timelineOf } from "../../cli/history/timeline.ts";
 import { attemptsIn, totalLoss } from "../../store/attempts.ts";
 import { settleProgress } from "../../store/last-progress.ts";
 import { readProgress, writeProgress } from "../../store/progress.ts";

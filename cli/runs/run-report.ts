@@ -1,15 +1,15 @@
 // What `run`, `resume` and `status` print.
-import type { ComparisonSummary, Sample } from "../evaluation/summary.ts";
-import { isTermKind } from "../evaluation/terms/summary.ts";
-import { readableArtifact } from "../store/artifacts.ts";
-import { currentState, type RunState } from "../store/run-state.ts";
-import type { Run } from "../store/runs.ts";
-import type { Store } from "../store/store.ts";
-import { readyWorker } from "../workers/worker-record.ts";
-import { table } from "./format.ts";
-import { excerpt, printable } from "./printable.ts";
-import { scoreRemarks, scoreTable } from "./score-table.ts";
-import { type TermCounts, termBlocks } from "./term-table.ts";
+import type { ComparisonSummary, Sample } from "../../evaluation/summary.ts";
+import { isTermKind } from "../../evaluation/terms/summary.ts";
+import { readableArtifact } from "../../store/artifacts.ts";
+import { currentState, type RunState } from "../../store/run-state.ts";
+import type { Run } from "../../store/runs.ts";
+import type { Store } from "../../store/store.ts";
+import { readyWorker } from "../../workers/worker-record.ts";
+import { table } from "../format.ts";
+import { excerpt, printable } from "../printable.ts";
+import { scoreRemarks, scoreTable } from "../score-table.ts";
+import { type TermCounts, termBlocks } from "../term-table.ts";
 
 export type RunReport = ReturnType<typeof reportOn>;
 

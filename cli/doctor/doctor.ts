@@ -1,8 +1,8 @@
-import { Store } from "../store/store.ts";
-import { checkMachine } from "./doctor-machine.ts";
-import { checkDisk, checkStore } from "./doctor-store.ts";
-import { table } from "./format.ts";
-import { type OutputOptions, printResult } from "./output.ts";
+import { Store } from "../../store/store.ts";
+import { table } from "../format.ts";
+import { type OutputOptions, printResult } from "../output.ts";
+import { checkMachine } from "./machine.ts";
+import { checkDisk, checkStore } from "./store.ts";
 
 export interface Check {
   name: string;

@@ -1,11 +1,11 @@
 // What `run` and `resume` do about MLflow. Nothing here can fail a run, or hold it up for more than a few seconds.
-import { chosenServer } from "../report/mlflow/server.ts";
-import { startTracker, stopTrackers, type Tracker, trackerLogPath } from "../report/mlflow/trackers.ts";
-import { currentState } from "../store/run-state.ts";
-import type { Run } from "../store/runs.ts";
-import type { Store } from "../store/store.ts";
-import { becomesTrue } from "../workers/detached.ts";
-import { report } from "./output.ts";
+import { chosenServer } from "../../report/mlflow/server.ts";
+import { startTracker, stopTrackers, type Tracker, trackerLogPath } from "../../report/mlflow/trackers.ts";
+import { currentState } from "../../store/run-state.ts";
+import type { Run } from "../../store/runs.ts";
+import type { Store } from "../../store/store.ts";
+import { becomesTrue } from "../../workers/detached.ts";
+import { report } from "../output.ts";
 
 const [firstNewsMs, lastNewsMs] = [3000, 5000];
 

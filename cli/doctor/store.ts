@@ -1,17 +1,17 @@
 import { existsSync, linkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { countOf } from "../datasets/counts.ts";
-import { storedFilePath } from "../store/files.ts";
-import { type Damage, findDamage, unreadableRuns } from "../store/integrity.ts";
-import { removeFromStore } from "../store/removal.ts";
-import { freeBytes } from "../store/room.ts";
-import { finishedKeys, runsUnderWay } from "../store/run-state.ts";
-import { listRuns, readPlan } from "../store/runs.ts";
-import type { Store } from "../store/store.ts";
-import { withTemporaryFolder } from "../store/temporary.ts";
+import { countOf } from "../../datasets/counts.ts";
+import { storedFilePath } from "../../store/files.ts";
+import { type Damage, findDamage, unreadableRuns } from "../../store/integrity.ts";
+import { removeFromStore } from "../../store/removal.ts";
+import { freeBytes } from "../../store/room.ts";
+import { finishedKeys, runsUnderWay } from "../../store/run-state.ts";
+import { listRuns, readPlan } from "../../store/runs.ts";
+import type { Store } from "../../store/store.ts";
+import { withTemporaryFolder } from "../../store/temporary.ts";
+import { formatBytes } from "../format.ts";
+import { report } from "../output.ts";
 import type { Check } from "./doctor.ts";
-import { formatBytes } from "./format.ts";
-import { report } from "./output.ts";
 
 const [littleRoom, noRoom] = [5e9, 2e8];
 

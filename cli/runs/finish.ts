@@ -1,12 +1,12 @@
-import { settleEnding } from "../activities/ending.ts";
-import { UserError } from "../plan/errors.ts";
-import { removeEnding, writeEnding } from "../store/endings.ts";
-import { findStep } from "../store/finished-step.ts";
-import { stepResolver } from "../store/resolve.ts";
-import { currentState } from "../store/run-state.ts";
-import { findRun, readPlan } from "../store/runs.ts";
-import { Store } from "../store/store.ts";
-import { type OutputOptions, printResult } from "./output.ts";
+import { settleEnding } from "../../activities/ending.ts";
+import { UserError } from "../../plan/errors.ts";
+import { removeEnding, writeEnding } from "../../store/endings.ts";
+import { findStep } from "../../store/finished-step.ts";
+import { stepResolver } from "../../store/resolve.ts";
+import { currentState } from "../../store/run-state.ts";
+import { findRun, readPlan } from "../../store/runs.ts";
+import { Store } from "../../store/store.ts";
+import { type OutputOptions, printResult } from "../output.ts";
 
 export async function finishCommand(reference: string, options: OutputOptions & { undo?: boolean }): Promise<void> {
   const store = new Store();

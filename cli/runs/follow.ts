@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { LoggedEvent } from "../store/run-log.ts";
-import { eventsSinceLastStart, type RunState, stateReader } from "../store/run-state.ts";
-import type { Run } from "../store/runs.ts";
-import type { Store } from "../store/store.ts";
+import type { LoggedEvent } from "../../store/run-log.ts";
+import { eventsSinceLastStart, type RunState, stateReader } from "../../store/run-state.ts";
+import type { Run } from "../../store/runs.ts";
+import type { Store } from "../../store/store.ts";
 import { openDisplay } from "./progress.ts";
 
 const pollMs = 100;

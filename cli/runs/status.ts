@@ -1,9 +1,10 @@
-import { currentState } from "../store/run-state.ts";
-import { findRun, listRuns } from "../store/runs.ts";
-import { Store } from "../store/store.ts";
-import { localTime, paragraphs, stepTable, table } from "./format.ts";
-import { type OutputOptions, printResult } from "./output.ts";
+import { currentState } from "../../store/run-state.ts";
+import { findRun, listRuns } from "../../store/runs.ts";
+import { Store } from "../../store/store.ts";
+import { localTime, paragraphs, table } from "../format.ts";
+import { type OutputOptions, printResult } from "../output.ts";
 import { comparisonBlocks, failuresOf, goneResults, headline, reportOn } from "./run-report.ts";
+import { stepTable } from "./step-table.ts";
 
 export function statusCommand(reference: string | undefined, options: OutputOptions): void {
   const store = new Store();

@@ -1,9 +1,9 @@
 // A run's story in few lines: whatever went well many times over is counted, and not listed.
-import { countOf, formatCount } from "../datasets/counts.ts";
-import { groupBy } from "../datasets/group-by.ts";
-import { duration } from "../report/format.ts";
-import type { Attempt, Loss } from "../store/attempts.ts";
-import type { LoggedEvent } from "../store/run-log.ts";
+import { countOf, formatCount } from "../../datasets/counts.ts";
+import { groupBy } from "../../datasets/group-by.ts";
+import { duration } from "../../report/format.ts";
+import type { Attempt, Loss } from "../../store/attempts.ts";
+import type { LoggedEvent } from "../../store/run-log.ts";
 import { describeEvent, describePlace, describeWorker } from "./event-words.ts";
 
 export interface Entry {

@@ -1,7 +1,7 @@
 // Multiplies two matrices on each device given, in a process that has libtorch's environment.
-import * as aten from "../tensor/aten.ts";
-import { DType } from "../tensor/bridge.ts";
-import { scope } from "../tensor/scope.ts";
+import * as aten from "../../tensor/aten.ts";
+import { DType } from "../../tensor/bridge.ts";
+import { scope } from "../../tensor/scope.ts";
 
 for (const device of process.argv.slice(2)) {
   const total = scope(() => {

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { findStep } from "../store/finished-step.ts";
-import type { LoggedEvent } from "../store/run-log.ts";
-import { stateReader } from "../store/run-state.ts";
-import { findRun } from "../store/runs.ts";
-import { Store } from "../store/store.ts";
+import { findStep } from "../../store/finished-step.ts";
+import type { LoggedEvent } from "../../store/run-log.ts";
+import { stateReader } from "../../store/run-state.ts";
+import { findRun } from "../../store/runs.ts";
+import { Store } from "../../store/store.ts";
+import { localTime } from "../format.ts";
+import type { OutputOptions } from "../output.ts";
+import { printable } from "../printable.ts";
 import { describeEvent } from "./event-words.ts";
-import { localTime } from "./format.ts";
-import type { OutputOptions } from "./output.ts";
-import { printable } from "./printable.ts";
 
 const pollMs = 500;
 

@@ -1,9 +1,9 @@
 // A run's progress on standard error: a table that redraws on a terminal, and plain lines anywhere else.
-import type { LoggedEvent } from "../store/run-log.ts";
-import type { RunState, StepState } from "../store/run-state.ts";
-import { describeProgress, stateWord, stepDetail, stepTable } from "./format.ts";
-import { report } from "./output.ts";
-import { printable, printableLines } from "./printable.ts";
+import type { LoggedEvent } from "../../store/run-log.ts";
+import type { RunState, StepState } from "../../store/run-state.ts";
+import { report } from "../output.ts";
+import { printable, printableLines } from "../printable.ts";
+import { describeProgress, stateWord, stepDetail, stepTable } from "./step-table.ts";
 
 interface ProgressDisplay {
   update(state: RunState, newEvents: LoggedEvent[]): void;

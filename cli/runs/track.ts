@@ -1,13 +1,13 @@
-import { countOf } from "../datasets/counts.ts";
-import { PassingFailure } from "../datasets/http.ts";
-import { UserError } from "../plan/errors.ts";
-import { followAndSend, type News } from "../report/mlflow/follow.ts";
-import { type Receipt, sendRun } from "../report/mlflow/send.ts";
-import { chosenServer } from "../report/mlflow/server.ts";
-import { findRun, listRuns, type Run } from "../store/runs.ts";
-import { Store } from "../store/store.ts";
-import { type OutputOptions, printResult, report } from "./output.ts";
-import { reportNotAccepted } from "./tracking.ts";
+import { countOf } from "../../datasets/counts.ts";
+import { PassingFailure } from "../../datasets/http.ts";
+import { UserError } from "../../plan/errors.ts";
+import { followAndSend, type News } from "../../report/mlflow/follow.ts";
+import { type Receipt, sendRun } from "../../report/mlflow/send.ts";
+import { chosenServer } from "../../report/mlflow/server.ts";
+import { findRun, listRuns, type Run } from "../../store/runs.ts";
+import { Store } from "../../store/store.ts";
+import { type OutputOptions, printResult, report } from "../output.ts";
+import { reportNotAccepted } from "./background-tracking.ts";
 
 interface TrackOptions extends OutputOptions {
   all?: boolean;

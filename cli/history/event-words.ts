@@ -1,6 +1,6 @@
-import { countOf } from "../datasets/counts.ts";
-import type { ProcessId } from "../store/processes.ts";
-import type { LoggedEvent } from "../store/run-log.ts";
+import { countOf } from "../../datasets/counts.ts";
+import type { ProcessId } from "../../store/processes.ts";
+import type { LoggedEvent } from "../../store/run-log.ts";
 
 export const describeWorker = ({ host, pid }: ProcessId) => `${host}:${pid}`;
 

@@ -1,11 +1,11 @@
-import { UserError } from "../plan/errors.ts";
-import { stopTrackers } from "../report/mlflow/trackers.ts";
-import { currentState } from "../store/run-state.ts";
-import { findRun } from "../store/runs.ts";
-import { Store } from "../store/store.ts";
-import { haltRun, stopWorkers } from "../workers/control.ts";
-import { settingsForServer } from "./known-server.ts";
-import { type OutputOptions, printResult } from "./output.ts";
+import { UserError } from "../../plan/errors.ts";
+import { stopTrackers } from "../../report/mlflow/trackers.ts";
+import { currentState } from "../../store/run-state.ts";
+import { findRun } from "../../store/runs.ts";
+import { Store } from "../../store/store.ts";
+import { haltRun, stopWorkers } from "../../workers/control.ts";
+import { settingsForServer } from "../known-server.ts";
+import { type OutputOptions, printResult } from "../output.ts";
 import { headline, reportOn } from "./run-report.ts";
 
 export async function haltCommand(

@@ -1,6 +1,6 @@
 // What only Temporal saw, because no process of Kunar's lived to log it.
 import type { Client } from "@temporalio/client";
-import type { Run } from "../store/runs.ts";
+import type { Run } from "../../store/runs.ts";
 import type { Entry } from "./timeline.ts";
 
 interface Search {

@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import { pinMendedFiles, pinPlan, submitPlan } from "../activities/submission.ts";
-import { currentState } from "../store/run-state.ts";
-import { findRun, markLatest, type Run, readPlan } from "../store/runs.ts";
-import { Store } from "../store/store.ts";
-import type { Settings } from "../workers/config.ts";
-import { startRun, stopWorkers } from "../workers/control.ts";
-import { estimatePlan } from "./estimate.ts";
+import { pinMendedFiles, pinPlan, submitPlan } from "../../activities/submission.ts";
+import { currentState } from "../../store/run-state.ts";
+import { findRun, markLatest, type Run, readPlan } from "../../store/runs.ts";
+import { Store } from "../../store/store.ts";
+import type { Settings } from "../../workers/config.ts";
+import { startRun, stopWorkers } from "../../workers/control.ts";
+import { estimatePlan } from "../estimate.ts";
+import { paragraphs } from "../format.ts";
+import { type OutputOptions, printResult, report } from "../output.ts";
+import { loadPlan, loadSettings } from "../user-modules.ts";
+import { trackRun } from "./background-tracking.ts";
 import { followRun } from "./follow.ts";
-import { paragraphs } from "./format.ts";
-import { type OutputOptions, printResult, report } from "./output.ts";
 import { comparisonBlocks, failuresOf, headline, reportOn } from "./run-report.ts";
-import { trackRun } from "./tracking.ts";
-import { loadPlan, loadSettings } from "./user-modules.ts";
 
 interface RunOptions extends OutputOptions {
   set?: string[];

@@ -1,21 +1,21 @@
 // Tries each part that a run needs, and installs none.
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { countOf } from "../datasets/counts.ts";
-import { unreadableRuns } from "../store/integrity.ts";
-import { currentState } from "../store/run-state.ts";
-import { listRuns } from "../store/runs.ts";
-import type { Store } from "../store/store.ts";
-import { cacheFolder, NotInstalled, withoutInstalling } from "../toolchain/cache.ts";
-import { assumingDevice, fastestPrecision } from "../toolchain/device.ts";
-import { torchEnvironment } from "../toolchain/libtorch.ts";
-import { runProgram } from "../toolchain/programs.ts";
-import { temporalProgram } from "../toolchain/temporal.ts";
-import { withClient } from "../workers/client.ts";
-import type { Settings } from "../workers/config.ts";
+import { countOf } from "../../datasets/counts.ts";
+import { unreadableRuns } from "../../store/integrity.ts";
+import { currentState } from "../../store/run-state.ts";
+import { listRuns } from "../../store/runs.ts";
+import type { Store } from "../../store/store.ts";
+import { cacheFolder, NotInstalled, withoutInstalling } from "../../toolchain/cache.ts";
+import { assumingDevice, fastestPrecision } from "../../toolchain/device.ts";
+import { torchEnvironment } from "../../toolchain/libtorch.ts";
+import { runProgram } from "../../toolchain/programs.ts";
+import { temporalProgram } from "../../toolchain/temporal.ts";
+import { withClient } from "../../workers/client.ts";
+import type { Settings } from "../../workers/config.ts";
+import { knownServer } from "../known-server.ts";
+import { loadSettings } from "../user-modules.ts";
 import type { Check } from "./doctor.ts";
-import { knownServer } from "./known-server.ts";
-import { loadSettings } from "./user-modules.ts";
 
 type Finding = string | Omit<Check, "name">;
 
@@ -58,7 +58,7 @@ export async function checkMachine(store: Store): Promise<Check[]> {
 async function tryLibtorch(settings: Settings): Promise<string> {
   const { device, devices, pytorch } = settings;
   const environment = await torchEnvironment({ device, threads: 1, pytorch });
-  const script = fileURLToPath(new URL("doctor-main.js", import.meta.url));
+  const script = fileURLToPath(new URL("libtorch-main.js", import.meta.url));
   const parts = `${dirname(environment.KUNAR_BRIDGE!)}${pytorch ? "" : ` and libtorch-* beside it`}`;
   const failure = `It cannot compute on ${devices.join(", ")}. Check any card's driver, or delete ${parts} for a fresh installation.`;
   await runProgram(process.execPath, [script, ...devices], failure, environment);
@@ -66,7 +66,7 @@ async function tryLibtorch(settings: Settings): Promise<string> {
 }
 
 async function tryDuckDb(): Promise<string> {
-  const { withDatabase } = await import("../datasets/database.ts");
+  const { withDatabase } = await import("../../datasets/database.ts");
   await withDatabase("", (database) => database.run("SELECT 1"));
   return "answers";
 }
