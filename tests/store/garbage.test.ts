@@ -88,6 +88,17 @@ test("whatever changed since a running run began stays, and that run cannot be d
   expect(() => droppableRuns(store, [run.id])).toThrow("is running");
 });
 
+test("unfinished work goes at once if its owner is dead, and after a day if that is on another machine", () => {
+  const store = newStore();
+  const remote = { ...thisProcess(), host: "another", started: "?" };
+  const owners = { alive: thisProcess(), dead: { ...thisProcess(), started: "?" }, fresh: remote, old: remote };
+  for (const [name, owner] of Object.entries(owners)) {
+    const folder = writeFiles(store.path("temporary", name), { "owner.json": JSON.stringify(owner) });
+    if (name === "old" || name === "alive") utimesSync(folder, 1, 1);
+  }
+  expect(garbageIn(store)).toEqual(["temporary/dead", "temporary/old"]);
+});
+
 test("answers that were paid for go only on request, even when no run names them", () => {
   const store = newStore();
   const [answers, archive] = ["endpoint", "archive"].map((url) => `downloads/${digestOf(url)}`);
