@@ -1,6 +1,7 @@
 // What a step's outputs hold. Any table can be shown, so a new kind of step needs nothing here.
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { collect } from "../datasets/collect.ts";
 import type { DroppedRow } from "../datasets/corpus.ts";
 import type { Counts } from "../datasets/counts.ts";
 import { type Database, fileList, type Parameters, parquetFiles, quoteName } from "../datasets/database.ts";
@@ -36,12 +37,6 @@ export async function* droppedFor(database: Database, tables: string[], reason: 
       originalTarget: row.originalTarget ?? row.target,
     }));
   }
-}
-
-async function collect<Row>(batches: AsyncIterable<Row[]>): Promise<Row[]> {
-  const rows: Row[] = [];
-  for await (const batch of batches) rows.push(...batch);
-  return rows;
 }
 
 export async function reportOutput(

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { collect } from "../../datasets/collect.ts";
 import { fileList, type Parameters, withDatabase } from "../../datasets/database.ts";
 import { queryRows } from "../../datasets/parquet.ts";
 import { type Artifact, outputFolder } from "../../store/artifacts.ts";
@@ -28,7 +29,9 @@ export async function select<Row>(
   const question = JSON.stringify([paths, statSync(paths[0]!).mtimeMs, query, parameters]);
   const known = answers.get(question);
   if (known) return known as Row[];
-  const rows = await ask<Row>(paths, query, parameters);
+  const rows = await withDatabase("", (database) =>
+    collect(queryRows<Row>(database, query, { ...parameters, files: fileList(paths) })),
+  );
   if (rowsKept > mostRowsKept) {
     answers.clear();
     rowsKept = 0;
@@ -36,14 +39,4 @@ export async function select<Row>(
   answers.set(question, rows);
   rowsKept += rows.length + 1;
   return rows;
-}
-
-function ask<Row>(paths: string[], query: string, parameters: Parameters): Promise<Row[]> {
-  return withDatabase("", async (database) => {
-    const rows: Row[] = [];
-    for await (const batch of queryRows<Row>(database, query, { ...parameters, files: fileList(paths) })) {
-      rows.push(...batch);
-    }
-    return rows;
-  });
 }
