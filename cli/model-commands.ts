@@ -1,15 +1,17 @@
 import { type Command, Option } from "commander";
-import { json } from "./options.ts";
+import { format, json, withTrackOptions } from "./options.ts";
 
 /** What is no number stays as it was typed, for the check of the options to name. */
 const numeric = (flags: string, description: string) =>
   new Option(flags, description).argParser((text) => (text.trim() !== "" && Number.isFinite(+text) ? +text : text));
 
 export function addModelCommands(program: Command): void {
-  program
-    .command("translate")
-    .description("translate standard input, line by line")
+  withTrackOptions(program.command("translate"))
+    .description("draft the translations that files lack, into copies; or translate standard input, line by line")
     .argument("<model>", "RUN/STEP, or the folder of an exported or a saved model")
+    .argument("[files...]", "ELAN files, tables or text, as files, folders or globs")
+    .option("--output <path>", "the copy's name, or a folder for the copies (default: NAME.drafts.* beside each file)")
+    .addOption(format())
     .option("--tag <tag>", "the tag to translate under, for a model that was trained with tags")
     .addOption(numeric("--beam <size>", "hypotheses kept for each sentence; 1 is greedy search (default: 5)"))
     .addOption(numeric("--length-penalty <power>", "divide a score by the length to this power (default: 1)"))
@@ -20,8 +22,9 @@ export function addModelCommands(program: Command): void {
     .addOption(numeric("--seed <number>", "the seed of the samples (default: 1)"))
     .addOption(numeric("--split-over <pieces>", "translate a longer line sentence by sentence (default: 64)"))
     .addOption(numeric("--threads <count>", "the most cores to use"))
-    .option("--json", "print a JSON object for each line")
-    .action(async (model, options) => (await import("./translate.ts")).translateCommand(model, options));
+    .option("--json", "print a JSON object for each line; with files, the listing of drafts as JSON")
+    .addOption(new Option("--csv", "with files, print the listing of drafts as CSV").conflicts("json"))
+    .action(async (model, files, options) => (await import("./translate.ts")).translateCommand(model, files, options));
 
   program
     .command("export")

@@ -13,6 +13,9 @@ export const set = () =>
     (setting, earlier = []) => [...earlier, setting],
   );
 
+export const format = () =>
+  new Option("--format <name>", "the files' format (default: told from each one's name and start)");
+
 const nameOrNumber = (column: string) => (/^\d+$/.test(column) ? Number(column) : column);
 
 /** Adds the options that choose a file's tiers or columns. */

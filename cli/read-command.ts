@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { withTrackOptions } from "./options.ts";
+import { format, withTrackOptions } from "./options.ts";
 
 export function addReadCommand(program: Command): void {
   withTrackOptions(program.command("read"))
@@ -8,7 +8,7 @@ export function addReadCommand(program: Command): void {
     .option("--source <language>", "code of the language to translate from")
     .option("--target <language>", "code of the language to translate into")
     .option("--language <language>", "code of the one language of monolingual text")
-    .option("--format <name>", "the files' format (default: told from each one's name and start)")
+    .addOption(format())
     .option("--output <path>", "write NAME.jsonl, NAME.tsv or NAME.tmx; a bare NAME gives line-parallel files")
     .option("--json", "with --output, print what was written as JSON")
     .action(async (files, options) => (await import("./read.ts")).readCommand(files, options));

@@ -10,6 +10,7 @@ import { UserError } from "../plan/errors.ts";
 import { parseRead, type ReadOptions } from "../plan/steps/sources.ts";
 import { listRuns } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
+import { interruption } from "./interruption.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
 
 type Choices = Partial<Omit<ReadOptions, "paths">> & { language?: string };
@@ -52,11 +53,8 @@ export async function readCommand(
     return;
   }
 
-  const interruption = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => interruption.abort(new UserError("interrupted; nothing was written.")));
-  }
-  const written = await writeFiles(output, batches, languages, paths, interruption.signal);
+  const signal = interruption("interrupted; nothing was written.");
+  const written = await writeFiles(output, batches, languages, paths, signal);
   if (written.altered > 0) {
     report(
       `in ${countOf(written.altered, "row")}, a space stands for a line break, tab or control character; .jsonl keeps them`,

@@ -19,7 +19,8 @@ export async function translateInput(translator: Translator, { search, json }: L
   let line = 0;
   function show(translations: Translation[]): string {
     line++;
-    if (json) return `${JSON.stringify({ line, translations })}\n`;
+    if (json)
+      return `${JSON.stringify({ line, translations: translations.map(({ text, score }) => ({ text, score })) })}\n`;
     if (search.nBest === undefined) return `${translations[0]!.text}\n`;
     return translations
       .map(({ text, score }) => `${line}\t${score.toFixed(4)}\t${text.replaceAll("\t", " ")}\n`)

@@ -71,11 +71,14 @@ async function verseListsBeside(candidates: Candidate[]): Promise<string[]> {
   return (await Promise.all(folders.map((folder) => search("vref.txt*", folder)))).flat().filter(isVerseList);
 }
 
-/** Files outside the working folder are named from their own folder, so that no name depends on where that lies. */
-function namingFolder(paths: string[], workingFolder: string): string {
-  const holdsAll = (folder: string) => paths.every((path) => path.startsWith(join(folder, sep)));
-  if (holdsAll(workingFolder)) return workingFolder;
+const holdsAll = (folder: string, paths: string[]) => paths.every((path) => path.startsWith(join(folder, sep)));
+
+export function commonFolder(paths: string[]): string {
   let common = dirname(paths[0]!);
-  while (!holdsAll(common)) common = dirname(common);
-  return dirname(common);
+  while (!holdsAll(common, paths)) common = dirname(common);
+  return common;
 }
+
+/** Files outside the working folder are named from their own folder, so that no name depends on where that lies. */
+const namingFolder = (paths: string[], workingFolder: string) =>
+  holdsAll(workingFolder, paths) ? workingFolder : dirname(commonFolder(paths));

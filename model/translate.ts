@@ -1,6 +1,7 @@
 // From working text to working text, on any searcher.
 import { setImmediate } from "node:timers/promises";
 import type { TranslateOptions } from "../plan/steps/translate.ts";
+import { MAX_POSITIONS } from "../tensor/operations.ts";
 import { splitLeadingTags } from "../text/leading-tags.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
 import type { Tokenizer } from "../text/subwords/tokenizer.ts";
@@ -22,6 +23,8 @@ export interface Translation {
   text: string;
   /** The log-probability over the length to the power of the length penalty; for a long text, its segments' mean. */
   score: number;
+  /** From 0 to 1: the geometric mean of its pieces' probabilities, whatever the length penalty. */
+  confidence: number;
 }
 
 interface Segment {
@@ -54,7 +57,8 @@ export async function translateTexts(
         .replace(/[\r\n]+/g, " ")
         .trim(),
     );
-    return { text: lines.join(" "), score: chosen.reduce((sum, { score }) => sum + score / chosen.length, 0) };
+    const score = chosen.reduce((sum, { score }) => sum + score / chosen.length, 0);
+    return { text: lines.join(" "), score, confidence: confidenceOf(segments, chosen, control) };
   };
   return work.map((drawn) =>
     drawn.flatMap((segments) => {
@@ -62,6 +66,17 @@ export async function translateTexts(
       return Array.from({ length: Math.min(nBest, available) }, (_, rank) => join(segments, rank));
     }),
   );
+}
+
+function confidenceOf(segments: Segment[], chosen: Found[], { lengthPenalty, maxLength }: TranslationControl): number {
+  let [logProbability, pieces] = [0, 0];
+  for (const [index, { ids, score }] of chosen.entries()) {
+    // The end mark counts, but a translation that was cut off has none.
+    const length = Math.min(ids.length + 1, MAX_POSITIONS, maxLength ?? 3 * segments[index]!.ids.length + 10);
+    logProbability += score * length ** lengthPenalty;
+    pieces += length;
+  }
+  return Math.min(1, Math.exp(logProbability / Math.max(1, pieces)));
 }
 
 function taggedSegmentsOf(text: string, tokenizer: Tokenizer, { leadingTags, splitOver }: TranslationControl) {

@@ -12,7 +12,7 @@ export interface ColumnChoice {
   /** Only in a dictionary. */
   wordClass?: number;
   provenance: [field: (typeof provenanceFields)[number], column: number][];
-  /** Whether `kunar read` wrote it. */
+  /** Whether Kunar wrote it. */
   isOwn: boolean;
 }
 

@@ -5,7 +5,19 @@ import { parse as parseAtOnce } from "csv-parse/sync";
 import { UserError } from "../../plan/errors.ts";
 import type { Format, Input } from "./format.ts";
 import { type TableLine, tableRows, tableTracks } from "./table.ts";
-import { faultAt, hasText, headOf, isUtf16, lineFeedsIn, maxLineBytes, readLines, readText } from "./text.ts";
+import { tableCopies } from "./table-copies.ts";
+import { type Dialect, draftedTable, layoutToDraft } from "./table-drafts.ts";
+import {
+  faultAt,
+  hasByteOrderMark,
+  hasText,
+  headOf,
+  isUtf16,
+  lineFeedsIn,
+  maxLineBytes,
+  readLines,
+  readText,
+} from "./text.ts";
 
 class QuoteError extends UserError {}
 
@@ -68,8 +80,16 @@ async function usesQuoting(input: Input): Promise<boolean> {
   return isSpreadsheet;
 }
 
-async function* tabbedLines(input: Input): AsyncGenerator<TableLine[]> {
-  if (endsLinesInCr(await headOf(input)) || (await usesQuoting(input))) return yield* quotedLines(input, "\t");
+type Cutting = Pick<Dialect, "separator" | "quotes">;
+
+async function cuttingOf(input: Input, separatorIn: (head: string) => string): Promise<Cutting> {
+  const head = await headOf(input);
+  const separator = separatorIn(head);
+  return { separator, quotes: separator !== "\t" || endsLinesInCr(head) || (await usesQuoting(input)) };
+}
+
+async function* linesOf(input: Input, { separator, quotes }: Cutting): AsyncGenerator<TableLine[]> {
+  if (quotes) return yield* quotedLines(input, separator);
   let line = 0;
   for await (const lines of readLines(input)) yield lines.map((text) => ({ line: ++line, cells: text.split("\t") }));
 }
@@ -85,20 +105,30 @@ function separatorOf(head: string): string {
   return scored.sort((a, b) => b.score - a.score).find(({ score }) => score > 0)?.separator ?? ",";
 }
 
-async function* separatedLines(input: Input): AsyncGenerator<TableLine[]> {
-  const separator = separatorOf(await headOf(input));
-  yield* separator === "\t" ? tabbedLines(input) : quotedLines(input, separator);
-}
-
-function delimitedFormat(name: string, ending: RegExp, lines: (input: Input) => AsyncIterable<TableLine[]>): Format {
+function delimitedFormat(name: string, ending: RegExp, separatorIn: (head: string) => string): Format {
+  async function* lines(input: Input) {
+    yield* linesOf(input, await cuttingOf(input, separatorIn));
+  }
   return {
     name,
     recognizes: (fileName) => ending.test(fileName),
     read: (input, options, note) => tableRows(input.name, lines(input), options, note),
     tracks: (input) => tableTracks(lines(input)),
+    drafting: {
+      ...tableCopies,
+      async copies(input, options, drafter) {
+        const cutting = await cuttingOf(input, separatorIn);
+        const layout = await layoutToDraft(input.name, () => linesOf(input, cutting), options);
+        const newline = (await headOf(input)).includes("\r\n") ? "\r\n" : "\n";
+        const dialect = { ...cutting, newline, marked: await hasByteOrderMark(input) };
+        return layout
+          ? [{ content: draftedTable(input.name, linesOf(input, cutting), layout, dialect, options, drafter) }]
+          : [];
+      },
+    },
   };
 }
 
-export const tsv = delimitedFormat("tsv", /\.(tsv|tab)$/, tabbedLines);
+export const tsv = delimitedFormat("tsv", /\.(tsv|tab)$/, () => "\t");
 
-export const csv = delimitedFormat("csv", /\.csv$/, separatedLines);
+export const csv = delimitedFormat("csv", /\.csv$/, separatorOf);

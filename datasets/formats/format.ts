@@ -2,6 +2,7 @@
 import type { DictionaryChoices } from "../../plan/steps/dictionaries.ts";
 import type { ReadOptions } from "../../plan/steps/sources.ts";
 import type { Row } from "../corpus.ts";
+import type { Copy, Drafter } from "./drafts.ts";
 
 /** `dictionary` is there when the files are read as one. */
 export interface ReaderOptions extends ReadOptions {
@@ -55,4 +56,20 @@ export interface Format {
   read(input: Input, options: ReaderOptions, note?: Note): AsyncIterable<EntryRow[]>;
   /** For `inspect`, `init`, and messages that list what could be chosen. */
   tracks(input: Input): Promise<Track[]>;
+  drafting?: Drafting;
+}
+
+export interface FormattedInput {
+  input: Input;
+  format: Format;
+}
+
+/** For a format that can hold machine drafts. `read` never gives them. */
+export interface Drafting {
+  copies(input: Input, options: ReadOptions, drafter: Drafter): Promise<Copy[]>;
+  isCopy(input: Input): Promise<boolean>;
+  /** For each of these files, those of the others that are its drafted copies. */
+  families(files: FormattedInput[], options: ReaderOptions): Promise<Map<Input, FormattedInput[]>>;
+  /** Each row once, with what people have written in any of the files. */
+  merge(file: FormattedInput, copies: FormattedInput[], options: ReaderOptions, note?: Note): AsyncIterable<EntryRow[]>;
 }

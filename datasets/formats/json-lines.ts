@@ -1,6 +1,8 @@
 import type { Row } from "../corpus.ts";
 import { type ColumnChoice, chooseColumns, missingColumns, rowOf } from "./columns.ts";
-import type { Format, Input } from "./format.ts";
+import { type Drafter, draftColumns, draftsFor, formatConfidence } from "./drafts.ts";
+import type { Format, Input, ReaderOptions } from "./format.ts";
+import { tableCopies } from "./table-copies.ts";
 import { faultAt, hasText, readLines } from "./text.ts";
 import { TrackCounter } from "./tracks.ts";
 
@@ -31,33 +33,64 @@ async function* records(input: Input): AsyncGenerator<{ line: number; fields: Fi
   }
 }
 
+function rowReader(input: Input, options: ReaderOptions) {
+  // Records need not all have the same keys.
+  const choices = new Map<string, ColumnChoice>();
+  return (line: number, fields: Fields): Row => {
+    const keys = Object.keys(fields).filter((key) => !draftColumns.includes(key));
+    const shape = keys.join("\n");
+    if (!choices.has(shape)) choices.set(shape, chooseColumns(`${input.name}, line ${line}`, keys, options));
+    const choice = choices.get(shape)!;
+    if (choice.source === undefined && choice.target === undefined) {
+      throw missingColumns(`${input.name}, line ${line}`, keys, options);
+    }
+    const cell = (column: number) => {
+      const value = fields[keys[column]!] ?? "";
+      if (typeof value !== "object" && String(value).isWellFormed()) return String(value);
+      if (column !== choice.source && column !== choice.target) return "";
+      const found = typeof value === "object" ? "a list or an object" : "half of a surrogate pair";
+      throw faultAt(input, line, `"${keys[column]}" should be text, but holds ${found}.`);
+    };
+    return rowOf(cell, choice, `${input.name}:${line}`);
+  };
+}
+
+/** Keys are spliced in, so that long numbers stay exact. The first record starts with them, and so marks the file. */
+async function* draftedRecords(input: Input, options: ReaderOptions, drafter: Drafter): AsyncGenerator<string> {
+  const rowFor = rowReader(input, options);
+  let [line, isMarked] = [0, false];
+  for await (const lines of readLines(input)) {
+    const rows = lines.map((text) =>
+      ++line && hasText(text) ? rowFor(line, parseRecord(input, line, text)) : undefined,
+    );
+    const drafts = await draftsFor(rows, drafter);
+    const written = lines.map((text, index) => {
+      const draft = drafts[index];
+      if (!rows[index] || (isMarked && !draft)) return text;
+      const values = draft ? [JSON.stringify(draft.text), formatConfidence(draft.confidence)] : ["null", "null"];
+      const added = draftColumns.map((key, column) => `"${key}": ${values[column]}`).join(", ");
+      const [start, end] = [text.indexOf("{") + 1, text.lastIndexOf("}")];
+      if (isMarked) return `${text.slice(0, end)}, ${added}${text.slice(end)}`;
+      isMarked = true;
+      return `${text.slice(0, start)}${added}, ${text.slice(start)}`;
+    });
+    yield `${written.join("\n")}\n`;
+  }
+}
+
 export const jsonLines: Format = {
   name: "jsonl",
   recognizes: (name, head) =>
     /\.(jsonl|ndjson)$/.test(name) || (name.endsWith(".json") && /^\s*\{.*\}\s*\n\s*\{/.test(head)),
 
   async *read(input, options) {
-    // Records need not all have the same keys.
-    const choices = new Map<string, ColumnChoice>();
-    for await (const batch of records(input)) {
-      yield batch.map(({ line, fields }): Row => {
-        const keys = Object.keys(fields);
-        const shape = keys.join("\n");
-        if (!choices.has(shape)) choices.set(shape, chooseColumns(`${input.name}, line ${line}`, keys, options));
-        const choice = choices.get(shape)!;
-        if (choice.source === undefined && choice.target === undefined) {
-          throw missingColumns(`${input.name}, line ${line}`, keys, options);
-        }
-        const cell = (column: number) => {
-          const value = fields[keys[column]!] ?? "";
-          if (typeof value !== "object" && String(value).isWellFormed()) return String(value);
-          if (column !== choice.source && column !== choice.target) return "";
-          const found = typeof value === "object" ? "a list or an object" : "half of a surrogate pair";
-          throw faultAt(input, line, `"${keys[column]}" should be text, but holds ${found}.`);
-        };
-        return rowOf(cell, choice, `${input.name}:${line}`);
-      });
-    }
+    const rowFor = rowReader(input, options);
+    for await (const batch of records(input)) yield batch.map(({ line, fields }) => rowFor(line, fields));
+  },
+
+  drafting: {
+    ...tableCopies,
+    copies: async (input, options, drafter) => [{ content: draftedRecords(input, options, drafter) }],
   },
 
   async tracks(input) {

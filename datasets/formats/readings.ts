@@ -4,7 +4,7 @@ import type { ReadOptions } from "../../plan/steps/sources.ts";
 import type { Row } from "../corpus.ts";
 import { countOf } from "../counts.ts";
 import { hasEveryVerse, mayHoldVerses, readVerses } from "./ebible.ts";
-import type { Format, Input, Note } from "./format.ts";
+import type { Format, FormattedInput, Input, Note } from "./format.ts";
 import { readLineParallel, readMonolingual } from "./line-parallel.ts";
 import { hasText } from "./text.ts";
 import { quotedList } from "./tracks.ts";
@@ -13,6 +13,8 @@ export interface Reading {
   inputs: Input[];
   format?: Format;
   verseList?: Input;
+  /** Drafted copies of the input. Where shards end does not depend on them. */
+  copies?: FormattedInput[];
 }
 
 /** What reading has shown so far. */
@@ -38,7 +40,9 @@ export async function isLineParallel(reading: Reading, options: ReadOptions): Pr
 
 async function* rowsOf(reading: Reading, options: ReadOptions, note: Note, skipped: number): AsyncGenerator<Row[]> {
   const [first, second] = reading.inputs as [Input, Input?];
-  if (reading.format) yield* reading.format.read(first, options, note);
+  const { format, copies = [] } = reading;
+  if (format && copies.length > 0) yield* format.drafting!.merge({ input: first, format }, copies, options, note);
+  else if (format) yield* format.read(first, options, note);
   else if (await holdsVerses(reading, options)) yield* readVerses(reading.inputs, reading.verseList);
   else yield* second ? readLineParallel(first, second, skipped) : readMonolingual(first);
 }

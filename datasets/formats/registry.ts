@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { UserError } from "../../plan/errors.ts";
 import type { ReadOptions } from "../../plan/steps/sources.ts";
 import type { Row } from "../corpus.ts";
+import { groupBy } from "../group-by.ts";
 import { isZip, openInput, openInputs, withoutCompression, zipMembers } from "./archives.ts";
 import { csv, tsv } from "./delimited.ts";
 import { isVerseList } from "./ebible.ts";
@@ -16,6 +17,7 @@ import { emptyFindings, type Reading, readAll, requireText } from "./readings.ts
 import { isNeverCorpus, selectFiles } from "./selection.ts";
 import { hasText, headOf } from "./text.ts";
 import { tmx } from "./tmx.ts";
+import { quotedList } from "./tracks.ts";
 import { xliff } from "./xliff.ts";
 import { xlsx } from "./xlsx.ts";
 
@@ -55,6 +57,24 @@ async function chosenMembers(file: CorpusFile, options: ReadOptions, note: Note)
   return selectFiles(candidates, options, (path) => path, note).map((path) => members.get(path)!);
 }
 
+async function withCopiesJoined(readings: Reading[], options: ReadOptions, note: Note): Promise<Reading[]> {
+  const joined = new Set<Input>();
+  for (const [familiesOf, alike] of groupBy(readings, ({ format }) => format?.drafting?.families)) {
+    const files = alike.map(({ inputs, format }) => ({ input: inputs[0]!, format: format! }));
+    const families = alike.length > 1 ? await familiesOf?.(files, options) : undefined;
+    for (const reading of alike) {
+      reading.copies = families?.get(reading.inputs[0]!);
+      for (const copy of reading.copies ?? []) joined.add(copy.input);
+    }
+  }
+  const names = quotedList(
+    [...joined].map(({ name }) => name),
+    3,
+  );
+  if (names) note(`drafted copies are read as one with their originals, and without the drafts: ${names}`);
+  return readings.filter(({ inputs }) => !joined.has(inputs[0]!));
+}
+
 /** `files` are as `findCorpusFiles` orders them: each plain source file is followed by its target file. */
 export async function readingsOf(files: readonly CorpusFile[], options: ReadOptions, note: Note): Promise<Reading[]> {
   const inputs: Input[] = [];
@@ -75,7 +95,7 @@ export async function readingsOf(files: readonly CorpusFile[], options: ReadOpti
     }
   }
   if (sides[0]) throw new UserError(`${sides[0].name} is plain text, and has no partner in the other language.`);
-  return readings;
+  return withCopiesJoined(readings, options, note);
 }
 
 /** Refuses files that hold no translations at all. `note` hears of single files without any, and of what was passed over. */

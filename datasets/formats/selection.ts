@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { UserError } from "../../plan/errors.ts";
 import type { ReadOptions } from "../../plan/steps/sources.ts";
 import { withoutCompression } from "./archives.ts";
+import { isDraftText } from "./drafts.ts";
 import { isVerseList, mayHoldVerses } from "./ebible.ts";
 import type { Note } from "./format.ts";
 import { chooseMonolingual, choosePairs, namingAdvice } from "./pairing.ts";
@@ -36,6 +37,8 @@ const unreadable: [ending: RegExp, advice: string][] = [
 
 const adviceOn = (path: string) => unreadable.find(([ending]) => ending.test(withoutCompression(path)))?.[1];
 
+const draftAdvice = 'Once a person has checked them, take ".drafts" out of the name.';
+
 /** Each plain source file is followed by its target file. Lists of verses come last. */
 export function selectFiles(
   candidates: Candidate[],
@@ -51,6 +54,10 @@ export function selectFiles(
     if (adviceOn(path) && listed)
       throw new UserError(`${show(path)} is of a kind that Kunar cannot read. ${adviceOn(path)}`);
     if (adviceOn(path)) return "other";
+    if (isDraftText(path) && !looksLike) {
+      if (listed && target) throw new UserError(`${show(path)} holds machine drafts. ${draftAdvice}`);
+      return "drafts";
+    }
     if (isVerseList(path)) return "verses";
     if (!format) return looksLike ? "whole" : "plain";
     if (isPlainAsked) return "plain";
@@ -58,6 +65,9 @@ export function selectFiles(
   };
   const ofKind = (kind: string) => candidates.filter((candidate) => kindOf(candidate) === kind);
   const pathsOf = (kind: string) => ofKind(kind).map(({ path }) => path);
+
+  const drafts = quotedList(pathsOf("drafts").map(show));
+  if (drafts) note(`passed over the machine drafts in ${drafts}. ${draftAdvice}`);
 
   const verseFolders = new Set(pathsOf("verses").map(dirname));
   const plain = ofKind("plain").map((file) => ({

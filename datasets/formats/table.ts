@@ -11,6 +11,7 @@ import {
   roleNames,
   rowOf,
 } from "./columns.ts";
+import { draftColumns } from "./drafts.ts";
 import type { EntryRow, Note, ReaderOptions, Track } from "./format.ts";
 import { hasKnownName, namesALanguage, sameLanguage } from "./language.ts";
 import { codePattern } from "./pairing.ts";
@@ -22,7 +23,7 @@ export interface TableLine {
   cells: string[];
 }
 
-type Lines = AsyncIterable<TableLine[]> | Iterable<TableLine[]>;
+export type Lines = AsyncIterable<TableLine[]> | Iterable<TableLine[]>;
 
 const headerWithin = 12;
 
@@ -60,7 +61,7 @@ function looksLikeHeader({ cells }: TableLine, languages: (string | undefined)[]
 const namesEntryRoles = ({ cells }: TableLine) =>
   Object.values(entryRoleNames).filter((names) => cells.some((cell) => names.includes(plainHeader(cell)))).length > 1;
 
-interface Layout {
+export interface Layout {
   choice: ColumnChoice;
   headerLine: number;
   width: number;
@@ -129,6 +130,33 @@ function findLayout(
 /** An apostrophe before these keeps a spreadsheet from running the text as a formula. */
 export const formulaStart = /^'*[=+\-@]/;
 
+/** Undefined for an empty table. */
+export async function layoutOf(name: string, lines: Lines, options: ReaderOptions, mayLackHeader: boolean) {
+  for await (const batch of filledLines(lines)) {
+    return findLayout(name, batch.slice(0, headerWithin), options, mayLackHeader);
+  }
+  return undefined;
+}
+
+export function rowAt(name: string, entry: TableLine, { choice, width }: Layout): EntryRow {
+  const { line, cells } = entry;
+  // A spare empty cell at the end hides a shift only if another column could have been the empty one.
+  if ((width <= 2 ? filledWidth(entry) : cells.length) > width) {
+    throw new UserError(
+      `${name}, line ${line}: ${cells.length} cells where the table has ${width}. ` +
+        "Put quotes around a text that has the separator in it.",
+    );
+  }
+  const cell = (column: number) => {
+    const text = cells[column]?.trim() ?? "";
+    return choice.isOwn && text[0] === "'" && formulaStart.test(text) ? text.slice(1) : text;
+  };
+  return rowOf(cell, choice, `${name}:${line}`);
+}
+
+const draftColumnsIn = (top: TableLine[]) =>
+  top.flatMap(({ cells }) => [...cells.keys()].filter((column) => draftColumns.includes(cells[column]!.trim())));
+
 export async function* tableRows(
   name: string,
   lines: Lines,
@@ -136,28 +164,14 @@ export async function* tableRows(
   note?: Note,
   mayLackHeader = true,
 ): AsyncGenerator<EntryRow[]> {
-  let layout: Layout | undefined;
-  for await (const batch of filledLines(lines)) {
+  let [layout, drafted]: [Layout?, number[]?] = [];
+  for await (const whole of filledLines(lines)) {
+    drafted ??= draftColumnsIn(whole.slice(0, headerWithin));
+    const human = ({ line, cells }: TableLine) => ({ line, cells: cells.filter((_, at) => !drafted!.includes(at)) });
+    const batch = drafted.length > 0 ? whole.map(human) : whole;
     layout ??= findLayout(name, batch.slice(0, headerWithin), options, mayLackHeader, note);
-    const { choice, headerLine, width } = layout;
-    // A spare empty cell at the end hides a shift only if another column could have been the empty one.
-    const spareCellsAreSafe = width <= 2;
-    yield batch
-      .filter(({ line }) => line > headerLine)
-      .map((entry) => {
-        const { line, cells } = entry;
-        if ((spareCellsAreSafe ? filledWidth(entry) : cells.length) > width) {
-          throw new UserError(
-            `${name}, line ${line}: ${cells.length} cells where the table has ${width}. ` +
-              "Put quotes around a text that has the separator in it.",
-          );
-        }
-        const cell = (column: number) => {
-          const text = cells[column]?.trim() ?? "";
-          return choice.isOwn && text[0] === "'" && formulaStart.test(text) ? text.slice(1) : text;
-        };
-        return rowOf(cell, choice, `${name}:${line}`);
-      });
+    layout.choice.isOwn ||= drafted.length > 0;
+    yield batch.filter(({ line }) => line > layout!.headerLine).map((entry) => rowAt(name, entry, layout!));
   }
 }
 

@@ -17,10 +17,24 @@ const utf16Marks: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" 
 
 const encodingOf = (start: Uint8Array) => utf16Marks[Buffer.from(start.subarray(0, 2)).toString("hex")] ?? "utf-8";
 
-export async function isUtf16(input: Input): Promise<boolean> {
-  for await (const chunk of input.bytes()) return encodingOf(chunk) !== "utf-8";
-  return false;
+const hasUtf8Mark = (start: Uint8Array) => Buffer.from("\uFEFF").equals(start.subarray(0, 3));
+
+/** Text in the encoding of these bytes, with a byte-order mark if they have one. */
+export function encodedLike(original: Buffer, text: string): Buffer {
+  const encoding = encodingOf(original);
+  if (encoding === "utf-8") return Buffer.from(hasUtf8Mark(original) ? `\uFEFF${text}` : text);
+  const bytes = Buffer.from(`\uFEFF${text}`, "utf16le");
+  return encoding === "utf-16be" ? bytes.swap16() : bytes;
 }
+
+async function startOf(input: Input): Promise<Uint8Array> {
+  for await (const chunk of input.bytes()) return chunk;
+  return new Uint8Array();
+}
+
+export const isUtf16 = async (input: Input) => encodingOf(await startOf(input)) !== "utf-8";
+
+export const hasByteOrderMark = async (input: Input) => hasUtf8Mark(await startOf(input)) || isUtf16(input);
 
 /** The first 4 kB, decoded without complaint, since the input may not be text at all. */
 export async function headOf(input: Input): Promise<string> {
@@ -45,7 +59,7 @@ async function* asUtf8(input: Input, refuse: () => Error): AsyncGenerator<Uint8A
     const isFirst = !decoder;
     decoder ??= new TextDecoder(encodingOf(chunk), { fatal: true });
     if (decoder.encoding !== "utf-8") yield convert(chunk);
-    else yield chunk.subarray(isFirst && Buffer.from("\uFEFF").equals(chunk.subarray(0, 3)) ? 3 : 0);
+    else yield chunk.subarray(isFirst && hasUtf8Mark(chunk) ? 3 : 0);
   }
   if (decoder) yield convert();
 }

@@ -1,10 +1,10 @@
 // Writes rows in the format that a path's ending names. Files appear whole, or not at all.
 import { randomUUID } from "node:crypto";
-import { type FileHandle, mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { type FileHandle, mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { UserError } from "../../plan/errors.ts";
-import type { Row } from "../corpus.ts";
+import { type Row, shareFile } from "../corpus.ts";
 import { jsonLinesLayout, type Layout, plainLayout, tmxLayout, tsvLayout, type WrittenLanguages } from "./writers.ts";
 
 interface Destination {
@@ -42,6 +42,21 @@ async function refuseToOverwrite(path: string, inputs: readonly string[]): Promi
     const { dev, ino } = await stat(input, { bigint: true });
     if (dev === existing.dev && ino === existing.ino)
       throw new UserError(`${path} is one of the files being read. Choose another name for the output.`);
+  }
+}
+
+const hiddenBeside = (path: string) => join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}`);
+
+/** Never replaces a file, even one that appears meanwhile. `isWanted` is asked once the content is whole. */
+export async function writeNewFile(path: string, content: AsyncIterable<string | Uint8Array>, isWanted: () => boolean) {
+  await mkdir(dirname(path), { recursive: true });
+  const unfinished = hiddenBeside(path);
+  try {
+    await writeFile(unfinished, content, { flag: "wx", flush: true });
+    if (isWanted()) shareFile(unfinished, path);
+    return isWanted();
+  } finally {
+    await rm(unfinished, { force: true });
   }
 }
 
@@ -83,7 +98,7 @@ export async function writeFiles(
   };
   try {
     for (const destination of destinations) {
-      const draft = join(dirname(path), `.${basename(destination.path)}.${randomUUID().slice(0, 8)}`);
+      const draft = hiddenBeside(destination.path);
       drafts.push({ ...destination, draft, handle: await open(draft, "wx") });
     }
     await append(({ head }) => head);

@@ -2,6 +2,7 @@
 import type { Row } from "../corpus.ts";
 import { provenanceFields } from "./columns.ts";
 import { formulaStart } from "./table.ts";
+import { escapeXml, notInXml } from "./xml.ts";
 
 export interface WrittenLanguages {
   source: string;
@@ -54,14 +55,6 @@ export function tsvLayout({ source, target }: WrittenLanguages): Layout {
     forbidden,
   };
 }
-
-const xmlNames: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt" };
-
-/** A CR written as itself would be read as LF. */
-const escapeXml = (text: string) =>
-  text.replace(/[&<>\r\x85\u2028]/g, (character) => `&${xmlNames[character] ?? `#${character.charCodeAt(0)}`};`);
-
-const notInXml = /[^\t\n\r -\uFFFD]/g;
 
 export function tmxLayout({ source, target }: WrittenLanguages): Layout {
   const tag = (language: string) => language.replaceAll("_", "-");

@@ -1,11 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { finished } from "node:stream/promises";
 import { UserError } from "../../plan/errors.ts";
 import { onDisk, zipMembers } from "./archives.ts";
 import { ColumnError } from "./columns.ts";
+import { type Copy, draftColumns } from "./drafts.ts";
 import type { Format, Input, Track } from "./format.ts";
-import { type TableLine, tableRows, tableTracks } from "./table.ts";
+import { formulaStart, type TableLine, tableRows, tableTracks } from "./table.ts";
+import { tableCopies } from "./table-copies.ts";
+import { draftedTable, layoutToDraft } from "./table-drafts.ts";
 
 const cellText = (cell: unknown) =>
   cell instanceof Date ? cell.toISOString().replace("T00:00:00.000Z", "") : String(cell ?? "");
@@ -33,6 +37,20 @@ async function readSheets(input: Input): Promise<{ sheet: string; lines: TableLi
   return sheets;
 }
 
+async function namesDraftColumn(input: Input): Promise<boolean> {
+  for await (const member of onDisk(input, async function* (path) {
+    for (const member of await zipMembers({ name: input.name, path })) yield await buffer(member.bytes());
+  })) {
+    if (member.includes(`>${draftColumns[0]}<`)) return true;
+  }
+  return false;
+}
+
+/** In a workbook "=1+1" may be text, but in CSV it never is. */
+const asCsvCell = (cell: string) => (formulaStart.test(cell) && Number.isNaN(Number(cell)) ? `'${cell}` : cell);
+
+const excelCsv = { separator: ",", quotes: true, newline: "\r\n", marked: true };
+
 export const xlsx: Format = {
   name: "xlsx",
   recognizes: (name) => /\.xls[xm]$/.test(name),
@@ -58,5 +76,27 @@ export const xlsx: Format = {
       for (const track of await tableTracks([lines])) tracks.push({ ...track, details: { sheet } });
     }
     return tracks;
+  },
+
+  drafting: {
+    ...tableCopies,
+    isCopy: namesDraftColumn,
+    async copies(input, options, drafter) {
+      const sheets = await readSheets(input);
+      const isAlone = sheets.length === 1;
+      const [copies, refusals]: [Copy[], ColumnError[]] = [[], []];
+      for (const { sheet, lines } of sheets) {
+        const name = isAlone ? input.name : `${input.name}[${sheet}]`;
+        const layout = await layoutToDraft(name, () => [lines], options, isAlone).catch((error) => {
+          if (!(error instanceof ColumnError) || refusals.push(error) === sheets.length) throw error;
+        });
+        if (!layout) continue;
+        layout.choice.isOwn = true;
+        const inert = lines.map(({ line, cells }) => ({ line, cells: cells.map(asCsvCell) }));
+        const content = draftedTable(name, [inert], layout, excelCsv, options, drafter);
+        copies.push({ part: isAlone ? undefined : sheet, ending: ".csv", content });
+      }
+      return copies;
+    },
   },
 };

@@ -14,6 +14,9 @@ export interface XmlElement {
   children: (XmlElement | string)[];
   parent?: XmlElement;
   line: number;
+  /** Places in the text: after its start tag, and after its end tag. */
+  contentStart: number;
+  end: number;
 }
 
 /** Yields the outermost elements of these names whole, in batches. Without names, that is the root. */
@@ -47,13 +50,23 @@ export async function* xmlElements(input: Input, ...names: string[]): AsyncGener
     passTag();
     if (++depth > maxXmlDepth) refuse(`elements are nested more than ${maxXmlDepth} deep.`);
     const name = tag.name.slice(tag.name.indexOf(":") + 1);
-    open = { name, attributes: tag.attributes, children: [], parent: open, line: parser.line };
+    const { line, position } = parser;
+    open = {
+      name,
+      attributes: tag.attributes,
+      children: [],
+      parent: open,
+      line,
+      contentStart: position,
+      end: position,
+    };
     if (collecting) open.parent!.children.push(open);
     else if (names.length === 0 || names.includes(name)) collecting = open;
   });
   parser.on("closetag", () => {
     passTag();
     depth--;
+    open!.end = parser.position;
     if (open === collecting) {
       finished.push(open!);
       collecting = undefined;
@@ -95,3 +108,11 @@ export function ancestorNamed({ parent }: XmlElement, name: string): XmlElement 
 export function textOf(node: XmlElement | string | undefined): string {
   return typeof node === "string" ? node : (node?.children.map(textOf).join("") ?? "");
 }
+
+const entityNames: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt" };
+
+/** A CR written as itself would be read as LF. */
+export const escapeXml = (text: string, special = /[&<>\r\x85\u2028]/g) =>
+  text.replace(special, (character) => `&${entityNames[character] ?? `#${character.codePointAt(0)}`};`);
+
+export const notInXml = /[^\t\n\r -\uFFFD]/g;

@@ -24,7 +24,7 @@ export async function describeTiers(tiers: Tier[]): Promise<KnownTier[]> {
   return known;
 }
 
-export function trackOf(tier: KnownTier): Track {
+export function trackOf(tier: Omit<KnownTier, "role"> & { role: Role | "machine draft" }): Track {
   const texts = textsOf(tier);
   const details = { role: tier.role, speaker: tier.speaker, parent: tier.parent?.name, type: tier.type };
   return {

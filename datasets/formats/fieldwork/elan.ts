@@ -4,6 +4,7 @@ import { groupBy } from "../../group-by.ts";
 import type { Input } from "../format.ts";
 import { faultAt } from "../text.ts";
 import { childrenNamed, readXml, textOf, type XmlElement } from "../xml.ts";
+import { isDraftTier } from "./elan-marks.ts";
 import { closestInTime } from "./pair-by-time.ts";
 import { markSpeakers } from "./speakers.ts";
 import { type Annotation, type Tier, tidy } from "./tiers.ts";
@@ -20,6 +21,7 @@ interface ElanAnnotation extends Annotation {
 
 interface ElanTier extends Tier {
   parent?: ElanTier;
+  isDraft: boolean;
   annotations: ElanAnnotation[];
 }
 
@@ -144,6 +146,7 @@ function tiersIn(input: Input, document: XmlElement): ElanTier[] {
         parent,
         subdivides,
         timed,
+        isDraft: isDraftTier(element),
         annotations,
       });
       addChildren(tiers.at(-1));
@@ -156,16 +159,25 @@ function tiersIn(input: Input, document: XmlElement): ElanTier[] {
   throw faultAt(input, stray.line, `tier "${TIER_ID}" depends on "${PARENT_REF}", which is missing or depends on it.`);
 }
 
-export async function readElanTiers(input: Input): Promise<Tier[]> {
+export interface ElanFile {
+  document: XmlElement;
+  /** Those that people wrote. */
+  tiers: Tier[];
+  /** Machine drafts and their confidences, which have no part in any choice of tiers. */
+  drafts: Tier[];
+}
+
+export async function readElan(input: Input): Promise<ElanFile> {
   const document = await readXml(input);
   if (document.name !== "ANNOTATION_DOCUMENT") {
     throw new UserError(`${input.name} is not an ELAN file: its root element is <${document.name}>.`);
   }
-  const [tiers, times, estimates] = [tiersIn(input, document), timesIn(input, document), new Map()];
+  const [all, times, estimates] = [tiersIn(input, document), timesIn(input, document), new Map()];
+  const tiers = all.filter(({ isDraft }) => !isDraft);
   markSpeakers(tiers);
-  for (const tier of tiers) {
+  for (const tier of all) {
     placeAnnotations(input, tier, times, estimates);
     for (const annotation of tier.annotations) annotation.speaker = tier.speaker;
   }
-  return tiers;
+  return { document, tiers, drafts: all.filter(({ isDraft }) => isDraft) };
 }

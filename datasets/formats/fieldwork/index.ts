@@ -1,10 +1,12 @@
-import { rawRow } from "../../corpus.ts";
 import type { Format, Input } from "../format.ts";
 import { chooseTiers } from "./choose.ts";
 import { describeTiers, trackOf } from "./describe.ts";
-import { readElanTiers } from "./elan.ts";
+import { readElan } from "./elan.ts";
+import { elanFamilies, isElanCopy } from "./elan-copies.ts";
+import { draftElan } from "./elan-drafts.ts";
+import { mergedRows } from "./elan-merge.ts";
 import { readFlexTiers } from "./flex.ts";
-import { rowsOf } from "./rows.ts";
+import { oriented, placedRows } from "./rows.ts";
 import type { Tier } from "./tiers.ts";
 import { readToolboxTiers } from "./toolbox.ts";
 
@@ -15,8 +17,7 @@ function tiered(name: string, readTiers: (input: Input) => Promise<Tier[]>, reco
     recognizes,
     async *read(input, options) {
       const { pairs, reversed } = chooseTiers(input.name, await tiersOf(input), options);
-      const rows = rowsOf(input.name, pairs);
-      yield reversed ? rows.map((row) => ({ ...row, ...rawRow(row.target, row.source, row.origin) })) : rows;
+      yield placedRows(input.name, pairs).map(({ row }) => oriented(row, reversed));
     },
     tracks: async (input) => (await tiersOf(input)).map(trackOf),
   };
@@ -24,14 +25,36 @@ function tiered(name: string, readTiers: (input: Input) => Promise<Tier[]>, reco
 
 const hasElement = (head: string, name: string) => /^\s*</.test(head) && head.includes(`<${name}`);
 
-export const fieldworkFormats: Format[] = [
+const elan: Format = {
+  name: "elan",
   // ELAN's backups (.eaf.001) and templates have the same start, and are not corpora.
-  tiered(
-    "elan",
-    readElanTiers,
-    (name, head) =>
-      name.endsWith(".eaf") || (!/\.(etf|eaf\.\w+)$/.test(name) && hasElement(head, "ANNOTATION_DOCUMENT")),
-  ),
+  recognizes: (name, head) =>
+    name.endsWith(".eaf") || (!/\.(etf|eaf\.\w+)$/.test(name) && hasElement(head, "ANNOTATION_DOCUMENT")),
+  async *read(input, options, note) {
+    yield await mergedRows(input, [], options, note);
+  },
+  async tracks(input) {
+    const { tiers, drafts } = await readElan(input);
+    const known = await describeTiers(tiers);
+    return [...known, ...drafts.map((tier) => ({ ...tier, role: "machine draft" as const }))].map(trackOf);
+  },
+  drafting: {
+    copies: async (input, options, drafter) => [{ content: draftElan(input, options, drafter) }],
+    isCopy: isElanCopy,
+    families: elanFamilies,
+    async *merge({ input }, copies, options, note) {
+      yield await mergedRows(
+        input,
+        copies.map((copy) => copy.input),
+        options,
+        note,
+      );
+    },
+  },
+};
+
+export const fieldworkFormats: Format[] = [
+  elan,
   tiered("flex", readFlexTiers, (name, head) => name.endsWith(".flextext") || hasElement(head, "interlinear-text")),
   tiered(
     "toolbox",

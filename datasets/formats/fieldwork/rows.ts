@@ -56,31 +56,40 @@ function toRow(file: string, { holder, sources, targets }: PlacedUnit): Row {
 }
 
 /** The tier whose annotations are whole utterances: the one that a word tier divides, or else the tier itself. */
-const sentencesOf = (tier: Tier) => lineage(tier).find((ancestor) => !isWordLevel(ancestor))!;
+export const sentencesOf = (tier: Tier) => lineage(tier).find((ancestor) => !isWordLevel(ancestor))!;
 
-export function rowsOf(file: string, pairs: readonly TierPair[]): Row[] {
+export const utterancesOf = (source: Tier): Annotation[] =>
+  unitsUnder(sentencesOf(source), { source }).map(({ holder, sources }) => ({
+    ...holder!,
+    text: joinWords(sources.map(({ text }) => text)),
+    words: sources,
+  }));
+
+export function unitsOf(pairs: readonly TierPair[]): PlacedUnit[] {
   const ancestorOf = ({ source, target }: TierPair) =>
     source && target ? commonAncestor(source, target) : sentencesOf((source ?? target)!);
-  const utterances = (source: Tier): Annotation[] =>
-    unitsUnder(sentencesOf(source), { source }).map(({ holder, sources }) => ({
-      ...holder!,
-      text: joinWords(sources.map(({ text }) => text)),
-    }));
-
   const units: PlacedUnit[] = pairs.flatMap((pair) => (ancestorOf(pair) ? unitsUnder(ancestorOf(pair)!, pair) : []));
   const independent = pairs.filter((pair) => !ancestorOf(pair));
   for (const [target, sharing] of groupBy(independent, (pair) => pair.target!)) {
     // Speakers may share one translation tier, and talk at once. Each translation goes to one of them.
-    const speeches = sharing.map(({ source }) => utterances(source!));
+    const speeches = sharing.map(({ source }) => utterancesOf(source!));
     const everyone = speeches.flat();
     const speechOf = new Map(speeches.flatMap((speech) => speech.map((utterance) => [utterance, speech] as const)));
     const translations = groupBy(
-      utterances(target),
+      utterancesOf(target),
       (one) => speechOf.get(closestInTime(one, everyone)!) ?? speeches[0],
     );
     for (const speech of speeches) units.push(...pairByTime(speech, translations.get(speech) ?? []));
   }
-  const rows = units.map((unit) => toRow(file, unit));
-  const isRecording = pairs.every(({ source, target }) => lineage((source ?? target)!).at(-1)!.timed);
-  return isRecording ? rows.sort((a, b) => (a.start ?? 0) - (b.start ?? 0)) : rows;
+  return units;
 }
+
+/** The rows, each with the annotations that it is made of. */
+export function placedRows(file: string, pairs: readonly TierPair[]): { row: Row; unit: Unit }[] {
+  const rows = unitsOf(pairs).map((unit) => ({ row: toRow(file, unit), unit }));
+  const isRecording = pairs.every(({ source, target }) => lineage((source ?? target)!).at(-1)!.timed);
+  return isRecording ? rows.sort((a, b) => (a.row.start ?? 0) - (b.row.start ?? 0)) : rows;
+}
+
+export const oriented = (row: Row, reversed: boolean): Row =>
+  reversed ? { ...row, ...rawRow(row.target, row.source, row.origin) } : row;

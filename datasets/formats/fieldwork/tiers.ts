@@ -15,6 +15,8 @@ export interface Annotation {
   span?: Span;
   speaker?: string;
   document?: string;
+  /** The annotations that its text was joined from. */
+  words?: Annotation[];
 }
 
 export interface Tier {
@@ -57,7 +59,7 @@ export function areRelated(a: Tier, b: Tier): boolean {
 /** Whether two tiers are about the same speech. */
 export const belongTogether = (a: Tier, b: Tier) => areRelated(a, b) || (!!a.speaker && a.speaker === b.speaker);
 
-export const textsOf = (tier: Tier) => tier.annotations.map(({ text }) => text).filter(Boolean);
+export const textsOf = (tier: Pick<Tier, "annotations">) => tier.annotations.map(({ text }) => text).filter(Boolean);
 
 export const hasText = (tier: Tier) => tier.annotations.some(({ text }) => text !== "");
 

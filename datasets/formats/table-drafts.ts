@@ -1,0 +1,66 @@
+// Copies a table with two more columns, for the drafts of the rows that lack a translation and their confidences.
+import type { ReadOptions } from "../../plan/steps/sources.ts";
+import { ColumnError } from "./columns.ts";
+import { type Drafter, draftColumns, draftsFor, formatConfidence } from "./drafts.ts";
+import { type Layout, type Lines, layoutOf, rowAt } from "./table.ts";
+import { hasText } from "./text.ts";
+
+export interface Dialect {
+  separator: string;
+  /** Without quoting, a quote is part of the text. */
+  quotes: boolean;
+  newline: string;
+  /** Excel needs a byte-order mark to read UTF-8. */
+  marked: boolean;
+}
+
+/** An apostrophe disarms a formula, also after ";", which ends a cell in some locales. */
+const disarmed = (text: string) => text.replace(/\p{Cc}/gu, " ").replace(/(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+
+/** A table with no column for translations lacks them all. */
+export async function layoutToDraft(name: string, lines: () => Lines, options: ReadOptions, mayLackHeader = true) {
+  try {
+    return await layoutOf(name, lines(), options, mayLackHeader);
+  } catch (error) {
+    if (!(error instanceof ColumnError) || options.targetColumn) throw error;
+    return layoutOf(name, lines(), { ...options, target: undefined }, mayLackHeader).catch(() => Promise.reject(error));
+  }
+}
+
+export async function* draftedTable(
+  name: string,
+  lines: Lines,
+  layout: Layout,
+  { separator, quotes, newline, marked }: Dialect,
+  options: ReadOptions,
+  drafter: Drafter,
+): AsyncGenerator<string> {
+  const { choice, headerLine, width } = layout;
+  const needsQuotes = separator === "\t" ? /["\t\r\n]/ : /[",;\t\r\n]/;
+  const quoted = (cell: string) => (quotes && needsQuotes.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+  const written = (cells: string[]) => cells.map(quoted).join(separator) + newline;
+  const padded = (cells: string[]) => Array.from({ length: width }, (_, column) => cells[column] ?? "");
+  // A spreadsheet would take a bare quote at a cell's start to open a cell of many lines.
+  const inert = (draft: string) => disarmed(draft).replace(/^"/, quotes ? '"' : `'"`);
+
+  if (marked) yield "\uFEFF";
+  if (headerLine === 0) {
+    const nameOf = (column: number) =>
+      column === choice.source ? options.source : column === choice.target ? options.target! : `column ${column + 1}`;
+    yield written([...padded([]).map((_, column) => nameOf(column)), ...draftColumns]);
+  }
+  for await (const batch of lines) {
+    const rows = batch.map((entry) => (entry.line > headerLine ? rowAt(name, entry, layout) : undefined));
+    const drafts = await draftsFor(rows, drafter);
+    const text = batch.map(({ line, cells }, index) => {
+      if (line === headerLine) return written([...cells, ...draftColumns]);
+      if (line < headerLine || (cells.length < 2 && !cells.some(hasText))) return written(cells);
+      const draft = drafts[index];
+      return written([
+        ...padded(cells),
+        ...(draft ? [inert(draft.text), formatConfidence(draft.confidence)] : ["", ""]),
+      ]);
+    });
+    yield text.join("");
+  }
+}
