@@ -1,35 +1,41 @@
 // LibreTranslate's routes, and the page.
+
+import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import type { z } from "zod";
 import { guardingHeaders } from "../report/http.ts";
 import { checkIsLocal, checkKey } from "./access.ts";
+import { readBody } from "./body.ts";
 import { findLanguage, listOf, type Offer } from "./languages.ts";
 import { layoutOf } from "./layout.ts";
 import { trialPage } from "./page.ts";
 import type { TranslationQueue } from "./queue.ts";
 import { Refusal } from "./refusal.ts";
-import { bytesFor, checkFields, checkSize, detectRequest, readFields, translateRequest } from "./request.ts";
+import { checkFields, checkSize, detectRequest, readFields, translateRequest } from "./request.ts";
 import type { ServeSettings } from "./settings.ts";
+
+const headersOf: Record<number, Record<string, string>> = { 413: { connection: "close" }, 429: { "retry-after": "1" } };
+
+type OnNode = { Bindings: HttpBindings };
 
 interface ApiSettings extends Pick<ServeSettings, "beam" | "charLimit"> {
   key?: string;
   onFailure(error: Error): void;
 }
 
-export function apiOf(queue: TranslationQueue, offer: Offer, { key, beam, charLimit, onFailure }: ApiSettings): Hono {
+export function apiOf(queue: TranslationQueue, offer: Offer, { key, beam, charLimit, onFailure }: ApiSettings) {
   const keyRequired = key !== undefined;
   // A model has one source language, so nothing is detected, and a confidence of 0 says so.
   const assumed = { confidence: 0, language: offer.source.code };
 
-  async function read<Schema extends z.ZodObject>({ req }: Context, schema: Schema) {
-    const fields = await readFields(req);
-    checkKey(key, fields.api_key);
+  async function read<Schema extends z.ZodObject>({ req, env }: Context<OnNode>, schema: Schema) {
+    const fields = await readFields(req, await readBody(env.incoming, charLimit));
+    checkKey(key, fields("api_key"));
     return checkFields(schema, fields);
   }
 
-  async function translate(context: Context) {
+  async function translate(context: Context<OnNode>) {
     const { q, source, target, format, alternatives } = await read(context, translateRequest);
     const texts = [q].flat();
     checkSize(texts, charLimit);
@@ -62,16 +68,8 @@ export function apiOf(queue: TranslationQueue, offer: Offer, { key, beam, charLi
     language: { source: offer.source, target: { code, name } },
   };
   const page = trialPage(offer, keyRequired);
-  const maxSize = bytesFor(charLimit);
-  const limited = bodyLimit({
-    maxSize,
-    onError(context) {
-      context.header("connection", "close");
-      throw new Refusal(413, `Invalid request: the body is over ${maxSize} bytes. The text limit is ${charLimit}.`);
-    },
-  });
 
-  return new Hono({ strict: false })
+  return new Hono<OnNode>({ strict: false })
     .use(async (context, next) => {
       for (const [name, value] of Object.entries(guardingHeaders)) context.header(name, value);
       if (!keyRequired) checkIsLocal(context.req.header());
@@ -82,13 +80,13 @@ export function apiOf(queue: TranslationQueue, offer: Offer, { key, beam, charLi
     .get("/favicon.ico", (context) => context.body(null, 204))
     .on(["GET", "POST"], "/languages", (context) => context.json(listOf(offer)))
     .get("/frontend/settings", (context) => context.json(frontendSettings))
-    .post("/translate", limited, translate)
-    .post("/detect", limited, (context) => read(context, detectRequest).then(() => context.json([assumed])))
+    .post("/translate", translate)
+    .post("/detect", (context) => read(context, detectRequest).then(() => context.json([assumed])))
     .on("ALL", ["/translate", "/detect"], (context) => context.json({ error: "Use POST." }, 405, { allow: "POST" }))
     .notFound((context) => context.json({ error: "Not found. This server has /translate and /languages." }, 404))
     .onError((error, context) => {
       if (error instanceof Refusal) {
-        return context.json({ error: error.message }, error.status, error.status === 429 ? { "retry-after": "1" } : {});
+        return context.json({ error: error.message }, error.status, headersOf[error.status]);
       }
       if (!context.req.raw.signal.aborted) onFailure(error);
       return context.json({ error: "The server failed." }, 500);

@@ -4,22 +4,20 @@ import type { HonoRequest } from "hono";
 import { z } from "zod";
 import { Refusal } from "./refusal.ts";
 
-type Fields = Record<string, unknown>;
+/** Only known names are looked up, so a body of countless others costs little. */
+type Fields = (name: string) => unknown;
 
 const MOST_TEXTS = 10_000;
-
-/** A character takes up to twelve bytes, percent-encoded or escaped in JSON. The rest is for the other fields. */
-export const bytesFor = (characters: number) => 12 * characters + 65_536;
 
 const invalid = (problem: string) => new Refusal(400, `Invalid request: ${problem}`);
 
 /** Those of the body, over those of the query string. */
-export async function readFields(request: HonoRequest): Promise<Fields> {
-  const bytes = await request.arrayBuffer().catch(() => Promise.reject(invalid("the body broke off")));
+export async function readFields(request: HonoRequest, bytes: Buffer): Promise<Fields> {
   const query = fieldsOfQuery(new URL(request.url).search);
   if (bytes.byteLength === 0) return query;
   if (!isUtf8(bytes)) throw invalid("the body is not UTF-8");
-  return { ...query, ...(await fieldsOfBody(new TextDecoder().decode(bytes), request.header("content-type") ?? "")) };
+  const body = await fieldsOfBody(new TextDecoder().decode(bytes), request.header("content-type") ?? "");
+  return (name) => body(name) ?? query(name);
 }
 
 async function fieldsOfBody(body: string, type: string): Promise<Fields> {
@@ -34,10 +32,10 @@ async function fieldsOfBody(body: string, type: string): Promise<Fields> {
 
 function fieldsOfJson(body: string): Fields {
   try {
-    return z.looseObject({}).parse(JSON.parse(body));
-  } catch {
-    throw invalid("the body is not a JSON object");
-  }
+    const object = JSON.parse(body);
+    if (body.trimStart().startsWith("{")) return (name) => object[name];
+  } catch {}
+  throw invalid("the body is not a JSON object");
 }
 
 function fieldsOfQuery(query: string): Fields {
@@ -51,7 +49,7 @@ function fieldsOfQuery(query: string): Fields {
 /** A form has no lists, so a repeated `q` is one. */
 function fieldsOfForm(form: URLSearchParams | FormData): Fields {
   const texts = form.getAll("q");
-  return { ...Object.fromEntries(form), ...(texts.length > 1 && { q: texts }) };
+  return (name) => (name === "q" && texts.length > 1 ? texts : form.get(name));
 }
 
 const languageSchema = z.string().max(64).describe("a language code");
@@ -74,8 +72,8 @@ export const translateRequest = detectRequest.extend({
 
 /** Clients send null or "" for what they leave out. */
 export function checkFields<Schema extends z.ZodObject>(schema: Schema, fields: Fields): z.output<Schema> {
-  const given = Object.keys(schema.shape).filter((name) => (fields[name] ?? "") !== "");
-  const { data, error } = schema.safeParse(Object.fromEntries(given.map((name) => [name, fields[name]])));
+  const given = Object.keys(schema.shape).filter((name) => (fields(name) ?? "") !== "");
+  const { data, error } = schema.safeParse(Object.fromEntries(given.map((name) => [name, fields(name)])));
   if (!error) return data;
   const name = String(error.issues[0]!.path[0]);
   throw invalid(

@@ -3,6 +3,7 @@ import { request } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { promisify } from "node:util";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { readKey } from "../../serve/access.ts";
@@ -136,6 +137,22 @@ test.each([
   expect(await text(socket)).toContain(`HTTP/1.1 ${status}`);
   expect((await ask({ q: "a" })).status).toBe(200);
   expect(logged).toEqual([]);
+});
+
+test("a client that reads only when it has sent everything still learns that it was too much", async () => {
+  const { url } = await startServer();
+  const socket = connect(new URL(url).port, "127.0.0.1");
+  const head = "POST /translate HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-length: 10000000\r\n\r\n";
+  await promisify(socket.write).call(socket, head + "a".repeat(1e7));
+  expect(await text(socket)).toContain("HTTP/1.1 413");
+});
+
+test("a body that arrives in many chunks is read whole", async () => {
+  const { url } = await startServer();
+  const q = "fünf ک".repeat(50);
+  const bytes = Buffer.from(JSON.stringify({ q, source: "de", target: "en" }));
+  const body = ReadableStream.from([...bytes].map((byte) => Buffer.of(byte)));
+  expect((await post(`${url}/translate`, body, asJson)).translatedText).toBe(q.toUpperCase());
 });
 
 test("a full queue refuses at once, and a client that hangs up gives up its place", async () => {
