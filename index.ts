@@ -28,6 +28,7 @@ export { type FilterRow, filter } from "./plan/steps/filter.ts";
 export { overlap, sharingWords } from "./plan/steps/loanwords.ts";
 export { opus } from "./plan/steps/opus.ts";
 export { pretrain } from "./plan/steps/pretrain.ts";
+export { pretrained } from "./plan/steps/pretrained.ts";
 export { mixedFineTune, trainWithBackTranslation } from "./plan/steps/recipes.ts";
 export { reverse } from "./plan/steps/reverse.ts";
 export { segmenter } from "./plan/steps/segmenter.ts";

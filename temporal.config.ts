@@ -30,6 +30,9 @@ export default defineConfig({
   // Where `opus` asks for corpora. KUNAR_OPUS_API overrides it.
   // opusApi: "https://opus.nlpl.eu/opusapi/",
   //
+  // Where `pretrained` finds models. HF_ENDPOINT overrides it. Export any token as HF_TOKEN.
+  // modelHub: "https://huggingface.co",
+  //
   // An OpenAI-compatible server for `languageModel`, which sends it your text. Export any key as KUNAR_LLM_KEY.
   // languageModel: { endpoint: "http://127.0.0.1:8080/v1", model: "my-model", concurrency: 4 },
   //

@@ -1,49 +1,76 @@
-// Planning reads no files, so its checks of a model are made here, at submission, for one that is loaded.
-import { readDescriptionFile } from "../model/description-file.ts";
+// Planning reads no files, so its checks of a model are made here, at submission, for one that is loaded or published.
+import { type DescriptionFile, readDescriptionFile } from "../model/description-file.ts";
 import { checkFitsParent } from "../plan/architecture.ts";
+import { UserError } from "../plan/errors.ts";
+import { namesOneLanguage, shortestCode } from "../plan/languages.ts";
 import { isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
 import { writesLowerCase } from "../plan/steps/evaluate.ts";
 import { checkCanBeScored, type Writer } from "../plan/steps/trial.ts";
 import type { Store } from "../store/store.ts";
 import { findSavedModel } from "./saved-model.ts";
 
-/** Returns the step as it is, except that a comparison learns which loaded systems write lower case. */
+/**
+ * Returns the step as it is, except that a comparison learns which loaded systems write lower case, and which descend
+ * from a published model. `plan` holds the earlier steps, pinned.
+ */
 export function checkLoadedModels(store: Store, plan: Plan, step: PlanStep): PlanStep {
   const producerOf = (ref: OutputRef) => plan.steps.find(({ name }) => name === ref.step)!;
   const describe = ({ options }: PlanStep<"load">) =>
     readDescriptionFile(findSavedModel(store, options.reference).folder);
+  const modelsOf = (translations: OutputRef) => (producerOf(translations).inputs.model ?? []).map(producerOf);
 
-  function firstAncestorOf(child: PlanStep): PlanStep {
+  function firstAncestorOf(child: PlanStep): Partial<Pick<DescriptionFile, "architecture" | "published">> {
     const [parent] = child.inputs.parent ?? child.inputs.model ?? [];
-    return parent ? firstAncestorOf(producerOf(parent)) : child;
+    if (parent) return firstAncestorOf(producerOf(parent));
+    if (isKind(child, "pretrained")) return { ...child.options.facts, published: child.options.published };
+    return isKind(child, "load") ? describe(child) : {};
   }
 
-  function loadedWritersOf(translations: OutputRef): Writer[] {
-    return (producerOf(translations).inputs.model ?? []).map(producerOf).flatMap((given) => {
+  function loadedWritersOf(translations: OutputRef, language: string): Writer[] {
+    return modelsOf(translations).flatMap((given) => {
       const model = isKind(given, "export") ? producerOf(given.inputs.model![0]!) : given;
+      const underTag = (producerOf(translations) as PlanStep<"translate">).options.tag !== undefined;
+      if (isKind(model, "pretrained") && !underTag) checkWrites(step.label, model, language);
       if (!isKind(model, "load")) return [];
-      const { language, pipeline } = describe(model).sides.target;
-      return { name: model.options.reference, targetLanguage: language, targetPipeline: pipeline };
+      const { target } = describe(model).sides;
+      const targetLanguage = namesOneLanguage(target.language) ? target.language : undefined;
+      return { name: model.options.reference, targetLanguage, targetPipeline: target.pipeline };
     });
   }
 
   if (isKind(step, "initialize")) {
-    const ancestor = firstAncestorOf(step);
-    if (isKind(ancestor, "load"))
-      checkFitsParent(step.options.architecture, describe(ancestor).architecture, step.label);
+    const { architecture } = firstAncestorOf(step);
+    if (architecture) checkFitsParent(step.options.architecture, architecture, step.label);
   }
   if (!isKind(step, "compare")) return step;
 
   const { systems, members, testSets, lowercase } = step.options;
   const lowercased = new Set(step.options.lowercased);
+  const published = new Map<string, string[]>();
   const unread = [...step.inputs.translations!];
   for (const { name, targetLanguage } of testSets) {
     for (const [index, system] of systems.entries()) {
-      for (const writer of unread.splice(0, members?.[index] ?? 1).flatMap(loadedWritersOf)) {
+      const own = unread.splice(0, members?.[index] ?? 1);
+      for (const writer of own.flatMap((translations) => loadedWritersOf(translations, targetLanguage))) {
         checkCanBeScored(step.label, writer, name, targetLanguage);
         if (!lowercase && writesLowerCase(writer)) lowercased.add(system);
       }
+      const parents = own.flatMap(modelsOf).flatMap((model) => firstAncestorOf(model).published?.name ?? []);
+      if (parents.length > 0) published.set(system, [...new Set(parents)]);
     }
   }
-  return lowercased.size > 0 ? { ...step, options: { ...step.options, lowercased: [...lowercased] } } : step;
+  const learnt = {
+    ...(lowercased.size > 0 && { lowercased: [...lowercased] }),
+    ...(published.size > 0 && { published: [...published].map(([system, parents]) => ({ system, parents })) }),
+  };
+  return { ...step, options: { ...step.options, ...learnt } };
+}
+
+function checkWrites(where: string, { options }: PlanStep<"pretrained">, language: string): void {
+  const written = options.target ?? options.facts?.languages.target ?? language;
+  if (!namesOneLanguage(written) || shortestCode(written) === shortestCode(language)) return;
+  throw new UserError(
+    `${where}: ${options.reference} translates into ${written}, but the references are in ${language}. If it writes ` +
+      `several languages, choose one with tag(). If these are the same, give pretrained() target: "${language}".`,
+  );
 }

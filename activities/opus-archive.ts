@@ -1,7 +1,7 @@
 // Gets one OPUS archive and reads it, for the step or ahead of it.
 import { rm, stat } from "node:fs/promises";
 import type { Row } from "../datasets/corpus.ts";
-import { download } from "../datasets/opus/download.ts";
+import { download } from "../datasets/download.ts";
 import { readMoses } from "../datasets/opus/moses.ts";
 import { isUserError, UserError } from "../plan/errors.ts";
 import type { OpusArchive } from "../plan/steps/opus.ts";

@@ -7,6 +7,7 @@ const loaders: { [Kind in StepKind]: () => Promise<Step<Kind>> } = {
   opus: async () => (await import("./opus.ts")).opusStep,
   pairs: async () => (await import("./pairs.ts")).pairsStep,
   load: async () => (await import("./load.ts")).loadStep,
+  pretrained: async () => (await import("./pretrained.ts")).pretrainedStep,
   normalize: async () => (await import("./normalize.ts")).normalizeStep,
   transliterate: async () => (await import("./transliterate.ts")).transliterateStep,
   filter: async () => (await import("./filter.ts")).filterStep,

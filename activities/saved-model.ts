@@ -27,6 +27,9 @@ export function findSavedModel(store: Store, reference: string): SavedModel {
 /** A saved model, or an exported one. */
 export function findModel(store: Store, reference: string): SavedModel {
   if (existsSync(join(reference, "model.json")) || isExported(reference)) return { folder: resolve(reference) };
+  if (existsSync(join(reference, "source.spm"))) {
+    throw new UserError(`${reference} holds a published model. Import it with pretrained() in an experiment.`);
+  }
   const [runName, step, ...rest] = reference.split("/");
   if (!runName || runName.startsWith(".") || !step || rest.length > 0 || existsSync(reference)) {
     throw new UserError(`"${reference}" is neither RUN/STEP nor a folder with a model.json or an export.json in it.`);
@@ -46,7 +49,7 @@ export function findModel(store: Store, reference: string): SavedModel {
 export function corporaSeenBy(plan: Plan, name: string): OutputRef[] {
   const producer = plan.steps.find((step) => step.name === name)!;
   const { kind, inputs } = producer;
-  if (kind === "load") return [{ step: name, output: "seen" }];
+  if (kind === "load" || kind === "pretrained") return [{ step: name, output: "seen" }];
   if (kind === "encode" || kind === "annotate") return inputs.corpus!;
   const seenBy = (refs: OutputRef[] = []) => refs.flatMap(({ step }) => corporaSeenBy(plan, step));
   const own = isKind(producer, "train") ? ownTokensOf(producer) : [];

@@ -1,7 +1,8 @@
+import { readDescriptionFile } from "../model/description-file.ts";
 import { frequencyBias } from "../model/frequency-bias.ts";
 import { drawInitialWeights } from "../model/initial-weights.ts";
 import { outputLayerOf, tablesOf } from "../model/network.ts";
-import { loadDescription, loadWeights, type ModelDescription, shapeOfModel } from "../model/saved-model.ts";
+import { loadWeights, type ModelDescription, shapeOfModel } from "../model/saved-model.ts";
 import type { Block } from "../model/token-files.ts";
 import { setEmbeddings, setOutputVectors } from "../model/vector-weights.ts";
 import { vectorsForPieces } from "../model/vectors/for-pieces.ts";
@@ -30,13 +31,20 @@ export async function startingPoint(
     target: await vectorsIn("targetVectors", "target"),
   };
   const outputVectors = await vectorsIn("outputVectors", "target");
-  const architecture = parent
-    ? loadDescription(parent).architecture
-    : { ...architectureOf(options), outputDimensions: outputVectors?.dimensions };
+  const inherited = parent ? readDescriptionFile(parent) : undefined;
+  const architecture = inherited?.architecture ?? {
+    ...architectureOf(options),
+    outputDimensions: outputVectors?.dimensions,
+  };
   if (outputVectors && outputVectors.dimensions < FEWEST_DIMENSIONS) {
     throw new UserError(`"outputVectors" need at least ${FEWEST_DIMENSIONS} dimensions.`);
   }
-  const description: ModelDescription = { architecture, sides: options.sides, vocabulary };
+  const description: ModelDescription = {
+    architecture,
+    sides: options.sides,
+    vocabulary,
+    published: inherited?.published,
+  };
   const shape = shapeOfModel(description);
   const tables = tablesOf(shape);
   const needsBias = !parent && shape.architecture === "lstm" && !shape.outputDimensions;

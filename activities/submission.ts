@@ -9,6 +9,7 @@ import type { Note } from "../datasets/formats/format.ts";
 import { OpusUnreachable } from "../datasets/opus/catalogue.ts";
 import { incompleteFile } from "../evaluation/leaks.ts";
 import { readDescriptionFile } from "../model/description-file.ts";
+import { HubUnreachable } from "../model/published/hub.ts";
 import { isUserError, UserError } from "../plan/errors.ts";
 import { dependenciesOf, isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
 import type { LanguageModelService } from "../plan/steps/baselines.ts";
@@ -21,12 +22,13 @@ import { withUpkeepLease } from "../store/upkeep-lease.ts";
 import { earlierSplitFiles } from "./earlier-split.ts";
 import { checkLoadedModels } from "./loaded-models.ts";
 import { pinOpus } from "./opus-pins.ts";
+import { pinPretrained } from "./pretrained-pins.ts";
 import { corporaSeenBy, findSavedModel } from "./saved-model.ts";
 
 export interface PinnedPlan {
   plan: Plan;
   files: (FoundFile | MadeFile)[];
-  /** Why OPUS could not be asked, by the name of each step left unpinned. Such a plan can be shown, but not run. */
+  /** Why OPUS or the hub could not be asked, by the name of each step left unpinned. Such a plan can be shown, but not run. */
   unpinned: Map<string, string>;
   /** Files that might be corpora, but are not read. */
   notes: string[];
@@ -34,14 +36,21 @@ export interface PinnedPlan {
 
 interface Services {
   opusApi: string;
+  modelHub: string;
   languageModel?: LanguageModelService;
 }
 
-/** Fills in each step's files, OPUS versions and language model. Writes nothing. */
-export async function pinPlan(store: Store, plan: Plan, { opusApi, languageModel }: Services): Promise<PinnedPlan> {
+/** Fills in each step's files, OPUS versions, revision and language model. Writes nothing. */
+export async function pinPlan(store: Store, plan: Plan, services: Services): Promise<PinnedPlan> {
+  const { opusApi, modelHub, languageModel } = services;
   const pinned: PinnedPlan = { plan: { ...plan, steps: [] }, files: [], unpinned: new Map(), notes: [] };
   async function pin(step: PlanStep): Promise<PlanStep> {
     if (isKind(step, "opus")) return { ...step, options: await pinOpus(store, plan.experiment, step.options, opusApi) };
+    if (isKind(step, "pretrained")) {
+      const { options, files } = await pinPretrained(store, plan.experiment, step.options, modelHub);
+      pinned.files.push(...(files ?? []));
+      return files ? withFiles({ ...step, options }, files) : { ...step, options };
+    }
     if (isKind(step, "prompt")) return { ...step, options: { ...step.options, ...languageModel } };
     const found = await filesOf(store, step, (remark) => pinned.notes.push(`${step.label}: ${remark}`));
     pinned.files.push(...(found ?? []));
@@ -50,13 +59,13 @@ export async function pinPlan(store: Store, plan: Plan, { opusApi, languageModel
   for (const step of plan.steps) {
     const result = await pin(step).catch((error: Error) => {
       const message = `${step.label}: ${error.message}`;
-      if (error instanceof OpusUnreachable) {
+      if (error instanceof OpusUnreachable || error instanceof HubUnreachable) {
         pinned.unpinned.set(step.name, message);
         return step;
       }
       throw isUserError(error) || hasCode(error, "EACCES", "ENOENT", "EISDIR") ? new UserError(message) : error;
     });
-    pinned.plan.steps.push(checkLoadedModels(store, plan, result));
+    pinned.plan.steps.push(checkLoadedModels(store, pinned.plan, result));
   }
   return pinned;
 }

@@ -10,7 +10,7 @@ import { countExamples, listBlocks } from "../model/token-files.ts";
 import { runTraining, type TrainingEvent } from "../model/trainer.ts";
 import { type DevScores, scoreOnDev } from "../model/validation.ts";
 import { checkOptionsApply } from "../plan/architecture.ts";
-import { recurrentDefaults, rehearses, sizedDefaults } from "../plan/sizing.ts";
+import { publishedDefaults, recurrentDefaults, rehearses, sizedDefaults } from "../plan/sizing.ts";
 import { trainingSchema } from "../plan/training.ts";
 import { shapeOf } from "../tensor/host.ts";
 import { readDevSet } from "./dev-set.ts";
@@ -33,9 +33,15 @@ export const trainStep: Step<"train"> = {
     const [[parent], [parentOptimizer]] = [inputs("model"), inputs("optimizer")];
     const stored = await Promise.all(inputs("tokens").map(listBlocks));
     const pairs = await countExamples(stored[0]!);
-    const isLstm = (parent ? readDescriptionFile(parent).architecture : given).architecture === "lstm";
+    const inherited = parent ? readDescriptionFile(parent) : undefined;
+    const isLstm = (inherited?.architecture ?? given).architecture === "lstm";
     const sized = sizedDefaults(pairs, parent !== undefined, given.rehearse);
-    const options = { ...sized, ...(isLstm && recurrentDefaults), ...given };
+    const options = {
+      ...sized,
+      ...(isLstm && recurrentDefaults),
+      ...(inherited?.published && publishedDefaults),
+      ...given,
+    };
     const rehearse = rehearses(pairs, given.rehearse);
     if (given.rehearse && !rehearse) stored.pop();
     const { description, fill } = await startingPoint(context, options, stored.flat());

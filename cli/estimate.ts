@@ -5,6 +5,7 @@ import type { PinnedPlan } from "../activities/submission.ts";
 import { readDescriptionFile } from "../model/description-file.ts";
 import { estimateCosts, type Facts } from "../plan/estimate.ts";
 import { isKind, type PlanStep } from "../plan/plan.ts";
+import { downloadsOf } from "../plan/steps/pretrained.ts";
 import { checkpointFolders } from "../store/checkpoints.ts";
 import { digestOf } from "../store/digest.ts";
 import { namesIn } from "../store/disk.ts";
@@ -29,12 +30,9 @@ export function estimatePlan(store: Store, pinned: PinnedPlan, { device, cores, 
   const sum = (steps: PlanStep[], end: 0 | 1) =>
     steps.reduce((all, { name }) => all + costs.get(name)!.seconds[end], 0);
 
-  const archives = new Map(
-    toRun.flatMap((step) => (isKind(step, "opus") ? (step.options.archives ?? []) : [])).map((it) => [it.url, it]),
-  );
-  const downloadBytes = [...archives.values()]
-    .filter(({ url }) => !existsSync(join(store.path("downloads", digestOf(url)), "whole")))
-    .reduce((all, { kilobytes }) => all + kilobytes * 1000, 0);
+  const downloadBytes = [...new Map(toRun.flatMap(downloadSizesOf))]
+    .filter(([address]) => !existsSync(join(store.path("downloads", digestOf(address)), "whole")))
+    .reduce((all, [, bytes]) => all + bytes, 0);
   const diskBytes = Math.round([...costs.values()].reduce((all, { bytes }) => all + bytes, downloadBytes));
   const free = freeBytes(store.home);
 
@@ -55,6 +53,12 @@ export function estimatePlan(store: Store, pinned: PinnedPlan, { device, cores, 
   }
   const seconds: [number, number] = [sum(toRun, 0), sum(toRun, 1)];
   return { total: { device, cores, downloadBytes, diskBytes, freeBytes: free, seconds }, costs, warnings };
+}
+
+function downloadSizesOf(step: PlanStep): [address: string, bytes: number][] {
+  if (isKind(step, "pretrained"))
+    return downloadsOf(step.options).map(({ address, file }) => [address, file.bytes ?? 0]);
+  return isKind(step, "opus") ? (step.options.archives ?? []).map(({ url, kilobytes }) => [url, kilobytes * 1000]) : [];
 }
 
 function factsOf(store: Store, { plan, files }: PinnedPlan): Facts {

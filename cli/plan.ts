@@ -2,6 +2,7 @@ import { pinPlan } from "../activities/submission.ts";
 import { formatCount } from "../datasets/counts.ts";
 import { isKind } from "../plan/plan.ts";
 import type { OpusArchive } from "../plan/steps/opus.ts";
+import type { PretrainedOptions } from "../plan/steps/pretrained.ts";
 import { mainDigestOf } from "../store/artifacts.ts";
 import { describeChanges, earlierRecipes } from "../store/changes.ts";
 import { checkpointFolders } from "../store/checkpoints.ts";
@@ -35,9 +36,11 @@ export async function planCommand(file: string, options: OutputOptions & { set?:
       reasons: [],
       dependsOn: [],
       corpora,
+      published: isKind(resolved.step, "pretrained") ? publishedOf(resolved.step.options) : undefined,
       estimate: estimate.costs.get(name),
     };
-    if (unpinned.has(name)) return { ...step, status: "unknown", reasons: ["OPUS could not be asked"] };
+    if (unpinned.has(name))
+      return { ...step, status: "unknown", reasons: [`${kind === "opus" ? "OPUS" : "the hub"} could not be asked`] };
     if (resolved.missing) return { ...step, status: "depends", dependsOn: resolved.missing };
     if (resolved.artifact)
       return { ...step, status: "cached", cached: true, artifact: mainDigestOf(resolved.artifact) };
@@ -60,6 +63,11 @@ export async function planCommand(file: string, options: OutputOptions & { set?:
       paragraphs([
         table(steps.map((step) => [step.label, verdict(step) + timeOf(step)])),
         ...steps.map(({ label, corpora }) => (corpora ? corporaTable(label, corpora) : [])),
+        steps.flatMap(({ label, published }) =>
+          published
+            ? `${label}: ${published.name} at ${published.revision}, licence ${published.licence ?? "not stated"}`
+            : [],
+        ),
         warnings,
         [
           `${steps.filter(({ cached }) => cached).length} of ${steps.length} steps are cached.`,
@@ -68,6 +76,8 @@ export async function planCommand(file: string, options: OutputOptions & { set?:
       ]),
   );
 }
+
+const publishedOf = ({ published, facts }: PretrainedOptions) => published && { ...published, licence: facts!.licence };
 
 function corporaTable(label: string, archives: OpusArchive[]): string[] {
   const sizes = (chosen: OpusArchive[]) => {

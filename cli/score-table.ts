@@ -5,6 +5,7 @@ import {
   metricKeys,
   metricNames,
   type PairedTest,
+  rowNameOf,
   type SystemScores,
   significanceLevel,
 } from "../evaluation/summary.ts";
@@ -28,11 +29,7 @@ function cell(scores: SystemScores, key: MetricKey): string {
 export function scoreTable({ scores, notRun }: Scored): string[] {
   return table([
     ["System", "Test set", ...metricKeys.map((key) => metricNames[key].padStart(5))],
-    ...scores.map((own) => [
-      own.seeds ? `${own.system} (${own.seeds.scores.length} seeds)` : own.system,
-      own.testSet,
-      ...metricKeys.map((key) => cell(own, key)),
-    ]),
+    ...scores.map((own) => [rowNameOf(own), own.testSet, ...metricKeys.map((key) => cell(own, key))]),
     ...notRun.map(({ system, testSet }) => [system, testSet, "not run", "", ""]),
   ]);
 }

@@ -13,6 +13,12 @@ export class PassingFailure extends Error {
   }
 }
 
+/** An answer that asking again would not change. */
+export class Refusal extends UserError {}
+
+/** One that holds no secret. */
+export const isPlainAddress = (address: string) => /^https?:\/\/[^@?#\s]+$/.test(address) && URL.canParse(address);
+
 export interface Patience {
   /** Attempts in a row that gain nothing. */
   attempts: number;
@@ -34,7 +40,7 @@ export async function refusalOf(response: Response): Promise<Error> {
   await response.body?.cancel().catch(() => {});
   const { status, statusText, headers } = response;
   const message = `the server answered ${status} ${statusText}`.trim();
-  if (!isPassingStatus(status)) return new UserError(message);
+  if (!isPassingStatus(status)) return new Refusal(message);
   const retryAfter = headers.get("retry-after") ?? "";
   const waitMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
   return new PassingFailure(message, waitMs || 0);
@@ -68,4 +74,18 @@ export async function withRetries<Result>(
       await sleep(Math.max(error.waitMs, patience.firstWaitMs * 2 ** (failures - 1)), undefined, { signal });
     }
   }
+}
+
+const atTerminal: Patience = { attempts: 4, firstWaitMs: 250, longestWaitMs: 60_000 };
+const answerTimeoutMs = 20_000;
+
+/** A short text that someone is waiting for at a terminal. */
+export function askFor(url: URL | string, headers?: Record<string, string>): Promise<string> {
+  return withRetries({ patience: atTerminal }, async () => {
+    const response = await fetch(url, { headers, signal: AbortSignal.timeout(answerTimeoutMs) }).catch(
+      connectionFailure,
+    );
+    if (!response.ok) throw await refusalOf(response);
+    return response.text().catch(connectionFailure);
+  });
 }

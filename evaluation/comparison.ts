@@ -16,6 +16,9 @@ export async function compareSystems(
   }
 
   const scores = results.flatMap(({ scores }) => scores);
+  for (const { system, parents } of options.published ?? []) {
+    for (const own of scores) if (own.system === system) own.published = parents;
+  }
   const summary = {
     text: describe(scores, testSets.length > 1),
     systems: options.systems,

@@ -31,11 +31,20 @@ export interface SystemScores extends Scores {
   signatures: ByMetric<string>;
   /** Test rows that this system or an ancestor trained on. */
   seenRows: number;
+  /** The published models that it is, or descends from. They may have seen any test row. */
+  published?: string[];
   /** On the whole test set. */
   full: Scores;
   /** Only for a list of two or more models: each one's headline scores, and their sample standard deviation. */
   seeds?: { scores: ByMetric<number>[]; spread: ByMetric<number> };
 }
+
+/** Stands after the name of a system with a published parent, and before the note on it. */
+export const publishedMark = "†";
+
+/** A system's name in a table of scores. */
+export const rowNameOf = ({ system, seeds, published }: SystemScores) =>
+  [system, seeds && `(${seeds.scores.length} seeds)`, published && publishedMark].filter(Boolean).join(" ");
 
 /** Such a system is in no other part of the summary, and in neither file. */
 export interface SystemNotRun {

@@ -3,9 +3,10 @@ import { listParts, readTexts, type Texts } from "../datasets/corpus.ts";
 import { countOf, formatCount } from "../datasets/counts.ts";
 import type { Job } from "../datasets/job.ts";
 import { UserError } from "../plan/errors.ts";
+import type { CompareOptions } from "../plan/steps/evaluate.ts";
 import type { TrialOptions } from "../plan/steps/trial.ts";
 import { findLeaks, hasUnknownTraining } from "./leaks.ts";
-import type { SystemNotRun } from "./summary.ts";
+import { publishedMark, type SystemNotRun } from "./summary.ts";
 import { readTranslations, reasonNotRun } from "./translations.ts";
 
 export interface TrialInputs {
@@ -35,7 +36,10 @@ export interface Trial {
   unchecked: string[];
 }
 
-export async function readTrial(job: Job & TrialInputs, options: TrialOptions): Promise<Trial> {
+export async function readTrial(
+  job: Job & TrialInputs,
+  options: TrialOptions & Pick<CompareOptions, "published">,
+): Promise<Trial> {
   const testSets = await Promise.all(
     options.testSets.map(async (testSet, index) => ({
       ...testSet,
@@ -71,7 +75,14 @@ export async function readTrial(job: Job & TrialInputs, options: TrialOptions): 
   const unchecked = options.systems
     .filter((name, index) => options.unknownTraining?.includes(name) || hasUnknownTraining(trainedOn[index]!))
     .filter(wasRun)
-    .map((name) => `What ${name} or an ancestor trained on is unknown, so it may have seen test rows.`);
+    .map((name) => {
+      const parents = options.published?.find(({ system }) => system === name)?.parents;
+      if (!parents) return `What ${name} or an ancestor trained on is unknown, so it may have seen test rows.`;
+      return (
+        `${publishedMark} ${name} comes from the published ${parents.join(" and ")}, whose training data cannot be ` +
+        "checked. It may have seen the test set, so its scores may be too high."
+      );
+    });
   return { testSets, notRun, unchecked };
 }
 

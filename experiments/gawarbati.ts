@@ -1,6 +1,6 @@
 // Gillholm's study of Gawarbati: does a Hindi parent help a model that has 2,944 pairs to learn from?
 import type { Model, Splits, System } from "kunar";
-import { compare, experiment, languageModel, subwords, train, wordForWord } from "kunar";
+import { compare, experiment, languageModel, pretrained, subwords, train, wordForWord } from "kunar";
 import { choose, type Limited, withEffort } from "./choose.ts";
 import { childData, parentData } from "./gawarbati-data.ts";
 import { scales } from "./gawarbati-settings.ts";
@@ -13,6 +13,8 @@ const parameters = {
   massive: true,
   effort: 1,
   systems: "auto",
+  /** An OPUS-MT model into English, by name or folder, as one more parent. */
+  published: "",
 } as const;
 
 type ConfigurationName = "standard" | "optimized";
@@ -21,7 +23,7 @@ export default experiment("gawarbati", parameters, (choices) => {
   const settings = scales[choices.scale];
   const parents: Record<string, Model> = {};
 
-  function corpora(usualScheme: "standard" | "shared") {
+  function corpora(usualScheme: "standard" | "shared" | "none") {
     const spelt = { ...choices, scheme: choices.scheme === "auto" ? usualScheme : choices.scheme };
     const child = childData(spelt);
     return { child, hindi: parentData(spelt, child) };
@@ -51,6 +53,12 @@ export default experiment("gawarbati", parameters, (choices) => {
     return fit("kunar", child, { ...settings.kunar.child, from: parents.kunar });
   }
 
+  function published() {
+    parents.published = pretrained(choices.published, { name: "parent" });
+    // It learnt no romanised text, so the child keeps its own script.
+    return fit("published", corpora("none").child, { ...settings.kunar.child, from: parents.published });
+  }
+
   const { language } = child.train.source;
   const rows: Record<string, () => System> = {
     word: () => wordForWord(child),
@@ -60,6 +68,7 @@ export default experiment("gawarbati", parameters, (choices) => {
     "transfer-standard": () => transfer("standard"),
     "transfer-optimized": () => transfer("optimized"),
     kunar,
+    ...(choices.published && { published }),
   };
 
   // On two cores, a third parent would take the small scale far past its 45 minutes.

@@ -3,6 +3,7 @@ import { countOf, formatCount } from "../datasets/counts.ts";
 import { encoderDepthOf, type StoredArchitecture } from "../plan/architecture.ts";
 import type { Side } from "../plan/handles.ts";
 import type { ExportSettings } from "../plan/steps/export.ts";
+import type { PublishedParent } from "./description-file.ts";
 import type { ModelDescription } from "./saved-model.ts";
 import type { DevScores } from "./validation.ts";
 
@@ -37,10 +38,29 @@ const stagesOf = ({ pipeline }: Side) => pipeline.map(({ kind }) => asText(kind)
 
 const tagsOf = ({ tags }: Side) => (tags ? `| Tags, to choose with \`--tag\` | ${asText(tags.join(", "))} |\n` : "");
 
-function trainingData({ corpora, incomplete }: ModelHistory): string {
+function trainingData({ corpora, incomplete }: ModelHistory, published?: PublishedParent): string {
   const lines = corpora.map(({ name, pairs }) => `- ${asText(name)}: ${countOf(pairs, "sentence pair")}`);
-  if (incomplete) lines.push("- Unknown data: this model, or an ancestor, came as a folder without its training data.");
+  if (published)
+    lines.unshift(`- Unknown data: that of ${asText(published.name)}, and of any model that came as a folder.`);
+  else if (incomplete)
+    lines.push("- Unknown data: this model, or an ancestor, came as a folder without its training data.");
   return lines.join("\n");
+}
+
+function parentSection(published?: PublishedParent): string {
+  if (!published) return "";
+  return `## Published parent
+
+This model is, or descends from, a model that others published. That model's licence applies to it, and may ask for
+credit. It may have seen any public test set.
+
+| | |
+| --- | --- |
+| Name | ${asText(published.name)} |
+| Revision | ${asText(published.revision)} |
+| Licence | ${asText(published.licence ?? "not stated in its files; ask its makers")} |
+
+`;
 }
 
 function devScores({ dev }: ModelHistory): string {
@@ -62,11 +82,11 @@ function describeModel(shape: StoredArchitecture): string {
 }
 
 export function modelCard({ description, parameters, history, precision, shortlist }: CardFacts): string {
-  const { sides, architecture, vocabulary } = description;
+  const { sides, architecture, vocabulary, published } = description;
   const [source, target] = [vocabulary.source.size, vocabulary.target.size].map(formatCount);
   return `# ${asText(history.name)}
 
-Translates from ${languageOf(sides.source)} into ${languageOf(sides.target)}. Trained and exported with Kunar.
+Translates from ${languageOf(sides.source)} into ${languageOf(sides.target)}. ${published ? "Exported" : "Trained and exported"} with Kunar.
 
 | | |
 | --- | --- |
@@ -77,9 +97,9 @@ Translates from ${languageOf(sides.source)} into ${languageOf(sides.target)}. Tr
 ${tagsOf(sides.source)}| Steps applied to its input | ${stagesOf(sides.source)} |
 | Steps that its output shows | ${stagesOf(sides.target)} |
 
-## Training data
+${parentSection(published)}## Training data
 
-${trainingData(history)}
+${trainingData(history, published)}
 
 The terms of that data may limit how the model may be used and shared.
 

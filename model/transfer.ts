@@ -24,7 +24,7 @@ export function transferWeights(parent: Stored, child: Stored): void {
   try {
     loadWeights(parent.folder, from);
     drawInitialWeights(to, 1);
-    copierFor(parent.description, child.description)(from, to);
+    copierFor(parent.description, child.description)(from, to, parent.description.published !== undefined);
     saveWeights(child.folder, to);
   } finally {
     from.free();
@@ -57,7 +57,8 @@ export function commonPieces(parent: Tokenizer, child: Tokenizer): Record<"inPar
 
 /**
  * Copies whole weights, and of those with a row for each piece, the rows of the pieces that the child has too. An output
- * layer of another kind or size starts afresh.
+ * layer of another kind or size starts afresh. With `centre`, the other rows move to the mean of those copied: a
+ * published model's scores may lie far from zero, and new pieces at zero would then drown out the old.
  */
 function copierFor(parent: ModelDescription, child: ModelDescription) {
   const [theirs, ours] = [parent, child].map((description) => {
@@ -70,12 +71,13 @@ function copierFor(parent: ModelDescription, child: ModelDescription) {
   );
   const keepsOutput = parent.architecture.outputDimensions === child.architecture.outputDimensions;
   const notWhole = keepsOutput ? ours : [...ours, ...headWeights(child.architecture).map(([name]) => name)];
-  return (from: NamedTensors, to: NamedTensors) =>
+  return (from: NamedTensors, to: NamedTensors, centre = false) =>
     scope(() => {
       for (const { name } of to.specs) if (!notWhole.includes(name)) aten.copy_(to.get(name), from.get(name));
       for (const [table, name] of (keepsOutput ? ours : ours.slice(0, 2)).entries()) {
         const { inParent, inChild } = (table === 0 ? source : target)!;
         const rows = aten.indexSelect(from.get(theirs[table]!), 0, uploadIndices(inParent, "cpu"));
+        if (centre) aten.add_(to.get(name), aten.sumAlong(rows, [0]), 1 / inParent.length);
         aten.indexCopy_(to.get(name), 0, uploadIndices(inChild, "cpu"), rows);
       }
     });

@@ -1,6 +1,7 @@
 // The Transformer (Vaswani et al. 2017), with each layer normalised before its branch, as in OpenNMT.
+// A published model's shape may ask for the paper's own order, biases and other activations.
 import { encoderDepthOf, type TransformerArchitecture } from "../plan/architecture.ts";
-import type { Cache, Operations } from "../tensor/operations.ts";
+import type { Activation, Cache, Operations } from "../tensor/operations.ts";
 import {
   type DecoderState,
   type ModelShape,
@@ -17,7 +18,10 @@ export function transformerWeights(shape: TransformerArchitecture): Map<string, 
   const norm = (name: string) => shapes.set(`${name}.weight`, [width]).set(`${name}.bias`, [width]);
   const block = (name: string, matrices: Record<string, number[]>) => {
     norm(`${name}.norm`);
-    for (const [matrix, size] of Object.entries(matrices)) shapes.set(`${name}.${matrix}`, size);
+    for (const [matrix, size] of Object.entries(matrices)) {
+      shapes.set(`${name}.${matrix}`, size);
+      if (shape.biases) shapes.set(`${name}.${matrix}.bias`, [size[0]!]);
+    }
   };
   const square = [width, width];
   for (const stack of ["encoder", "decoder"]) {
@@ -27,7 +31,7 @@ export function transformerWeights(shape: TransformerArchitecture): Map<string, 
       if (stack === "decoder") block(`${name}.cross`, { q: square, kv: [2 * width, width], out: square });
       block(`${name}.feedForward`, { up: [feedForward, width], down: [width, feedForward] });
     }
-    norm(`${stack}.norm`);
+    if (!shape.postNorm) norm(`${stack}.norm`);
   }
   return shapes;
 }
@@ -91,7 +95,7 @@ export class Transformer<Value, Layout> implements Network<Value, Layout> {
       x = this.#attention(x, `encoder.${layer}.self`, "qkv", attend);
       x = this.#feedForward(x, `encoder.${layer}.feedForward`);
     }
-    return this.#ops.layerNorm(x, "encoder.norm");
+    return this.#endOf("encoder", x);
   }
 
   #decoder(
@@ -107,26 +111,47 @@ export class Transformer<Value, Layout> implements Network<Value, Layout> {
       x = this.#attention(x, `decoder.${layer}.cross`, "q", (queries) => attendToSource(queries, layer));
       x = this.#feedForward(x, `decoder.${layer}.feedForward`);
     }
-    return predicted(this.#ops, this.#shape, this.#ops.layerNorm(x, "decoder.norm"));
+    return predicted(this.#ops, this.#shape, this.#endOf("decoder", x));
   }
 
   #embed(side: "source" | "target", ids: Value, positions: Value): Value {
-    return this.#ops.dropout(this.#ops.embed(tablesOf(this.#shape)[side], ids, positions), "embedding");
+    return this.#ops.dropout(this.#ops.embed(tablesOf(this.#shape)[side], ids, positions, this.#shape), "embedding");
   }
 
   #keysValues(memory: Value, layer: number): Value {
-    return this.#ops.linear(memory, { weight: `decoder.${layer}.cross.kv` });
+    return this.#linear(memory, `decoder.${layer}.cross.kv`);
   }
 
   #attention(x: Value, name: string, projection: string, attend: (projected: Value) => Value): Value {
-    const ops = this.#ops;
-    const projected = ops.linear(ops.layerNorm(x, `${name}.norm`), { weight: `${name}.${projection}` });
-    return ops.residual(x, ops.linear(attend(projected), { weight: `${name}.out` }));
+    const branch = (input: Value) => this.#linear(attend(this.#linear(input, `${name}.${projection}`)), `${name}.out`);
+    return this.#block(x, name, branch);
   }
 
   #feedForward(x: Value, name: string): Value {
-    const ops = this.#ops;
-    const inner = ops.linear(ops.layerNorm(x, `${name}.norm`), { weight: `${name}.up` }, "relu");
-    return ops.residual(x, ops.linear(ops.dropout(inner, "activation"), { weight: `${name}.down` }));
+    const { activation = "relu" } = this.#shape;
+    return this.#block(x, name, (input) => {
+      const inner =
+        activation === "relu"
+          ? this.#linear(input, `${name}.up`, activation)
+          : this.#ops.activate(this.#linear(input, `${name}.up`), activation);
+      return this.#linear(this.#ops.dropout(inner, "activation"), `${name}.down`);
+    });
+  }
+
+  #block(x: Value, name: string, branch: (input: Value) => Value): Value {
+    if (this.#shape.postNorm) return this.#norm(this.#ops.residual(x, branch(x)), name);
+    return this.#ops.residual(x, branch(this.#norm(x, name)));
+  }
+
+  #endOf(stack: "encoder" | "decoder", x: Value): Value {
+    return this.#shape.postNorm ? x : this.#norm(x, stack);
+  }
+
+  #norm(x: Value, name: string): Value {
+    return this.#ops.layerNorm(x, `${name}.norm`, this.#shape.normEpsilon);
+  }
+
+  #linear(x: Value, weight: string, activation?: Activation): Value {
+    return this.#ops.linear(x, { weight, bias: this.#shape.biases ? `${weight}.bias` : undefined }, activation);
   }
 }

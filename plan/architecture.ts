@@ -40,7 +40,22 @@ export const shapeOptionsSchema = z.strictObject({
 
 /** A model with `outputDimensions` predicts vectors of that size. */
 const predicting = { outputDimensions: countSchema.optional() };
-const storedTransformer = architectureSchema.extend({ ...predicting, architecture: z.undefined().optional() });
+/** How a published Transformer differs from those that Kunar starts. */
+const variations = {
+  /** Each layer is normalised after its branch is added, and a stack's end is not. */
+  postNorm: z.boolean().optional(),
+  normEpsilon: z.number().positive().optional(),
+  /** In every linear layer. */
+  biases: z.boolean().optional(),
+  activation: z.enum(["relu", "gelu", "swish"]).optional(),
+  splitSinusoids: z.boolean().optional(),
+  embeddingScale: z.number().positive().optional(),
+};
+const storedTransformer = architectureSchema.extend({
+  ...predicting,
+  ...variations,
+  architecture: z.undefined().optional(),
+});
 const storedLstm = lstmSchema.extend(predicting);
 
 /** As a model's files give it. A Transformer's do not name it. */

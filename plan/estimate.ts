@@ -33,6 +33,7 @@ const cardFlops = 50e12;
 const secondsPerBatch = 0.02;
 const secondsPerStep = 0.3;
 const piecesPerSentence = 20;
+const publishedPieces = 60_000;
 const bytesPerRow = 190;
 
 /** A row's microseconds on one core, and the copies of it that are stored. */
@@ -95,6 +96,8 @@ export function estimateCosts(plan: Plan, machine: Machine, facts: Facts): Map<s
   function weightsOf(step: PlanStep): number {
     const parent = sourceOf(step, "model") ?? sourceOf(step, "parent");
     if (parent) return weightsOf(parent);
+    const published = isKind(step, "pretrained") && step.options.facts?.architecture;
+    if (published) return layerWeightsOf(published) + publishedPieces * published.width;
     const shape = isKind(step, "train") ? settingsOf(step) : isKind(step, "load") && facts.savedShapeOf(step);
     const sizes = shape || sizedDefaults(0, false);
     const vocabulary = sourceOf(step, "vocabulary");
@@ -120,6 +123,7 @@ export function estimateCosts(plan: Plan, machine: Machine, facts: Facts): Map<s
 
   function costOf(step: PlanStep): Cost {
     if (isKind(step, "train")) return trainingCost(step);
+    if (isKind(step, "pretrained")) return { seconds: [10, 10], bytes: 4 * weightsOf(step) };
     const rows = rowsIn.get(step.name)!;
     const [microseconds, copies] = perRow[step.kind] ?? [0, 0];
     let seconds = secondsPerStep + (rows * microseconds) / 1e6 / machine.cores;

@@ -16,6 +16,7 @@ import type { FilterOptions } from "./steps/filter.ts";
 import type { OverlapOptions, SharingWordsOptions } from "./steps/loanwords.ts";
 import type { OpusOptions } from "./steps/opus.ts";
 import type { AnnotateOptions } from "./steps/pretrain.ts";
+import type { PretrainedOptions } from "./steps/pretrained.ts";
 import type { ReverseOptions } from "./steps/reverse.ts";
 import type { SegmenterOptions } from "./steps/segmenter.ts";
 import type { ConcatOptions, ExcludeOptions, SampleOptions, SplitOptions } from "./steps/select.ts";
@@ -35,6 +36,7 @@ export interface StepOptions {
   opus: OpusOptions;
   pairs: PairsOptions;
   load: LoadOptions;
+  pretrained: PretrainedOptions;
   normalize: RewriteOptions;
   transliterate: RewriteOptions;
   filter: FilterOptions;
@@ -107,6 +109,11 @@ const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]>
   opus: { version: 1, outputs: ["corpus"], unkeyed: ["include", "exclude", "versions", "archives"] },
   pairs: { version: 1, outputs: ["corpus"] },
   load: { version: 1, outputs: ["model", "optimizer", "seen"], unkeyed: ["reference"] },
+  pretrained: {
+    version: 1,
+    outputs: ["model", "optimizer", "seen"],
+    unkeyed: ["reference", "revision", "facts", "download"],
+  },
   normalize: { version: 1, outputs: ["corpus"] },
   transliterate: { version: 1, outputs: ["corpus"] },
   filter: { version: 1, outputs: ["corpus", "dropped"], unkeyed: ["custom"] },

@@ -6,3 +6,13 @@ export function isVarietyOf(a: string, b: string): boolean {
   const core = (code: string) => /^[^-_]*(?:[-_][a-z]{4}(?![^-_]))?/.exec(code.toLowerCase())![0].replace("_", "-");
   return core(a) === core(b);
 }
+
+/** The base language by its two-letter code if it has one: "hi" for "hin". */
+export function shortestCode(language: string): string {
+  const base = baseLanguage(language);
+  const canonical = /^[a-z]{3}$/.test(base) ? baseLanguage(Intl.getCanonicalLocales(base)[0]!) : base;
+  return canonical.length === 2 ? canonical : base;
+}
+
+/** ISO 639 has a code for several languages, and one for an unknown one. */
+export const namesOneLanguage = (language: string) => language !== "mul" && language !== "und";

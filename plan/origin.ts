@@ -118,6 +118,8 @@ function fromParent({ where, name, settings, given, data }: Request, parent: Mod
   const { planned } = parent;
   if (embeddings)
     throw new UserError(`${where}: a child starts from its parent's embeddings. Give them to the parent.`);
+  if (inherit && plannedStep(parent.ref.step).kind === "pretrained")
+    throw new UserError(`${where}: a published model comes without its optimiser. Drop "inherit".`);
   const asked = Object.fromEntries(architectureOptions.map((option) => [option, given[option]]));
   if (planned) {
     checkShapeIsParents(where, asked, planned.architecture);

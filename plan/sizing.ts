@@ -66,6 +66,19 @@ export const recurrentDefaults = {
   activationDropout: 0,
 };
 
+/**
+ * A published parent is large and has converged, so it goes on much as it was trained, at a low rate. No fingerprint
+ * covers this either.
+ */
+export const publishedDefaults = {
+  learningRate: 0.0001,
+  warmup: 200,
+  dropout: 0.1,
+  attentionDropout: 0,
+  activationDropout: 0,
+  labelSmoothing: 0.1,
+};
+
 const fingerprintOf = (tables: unknown[]) =>
   [...JSON.stringify(tables)]
     .reduce((hash, character) => (Math.imul(hash, 31) + character.charCodeAt(0)) >>> 0, 0)

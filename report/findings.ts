@@ -18,6 +18,7 @@ export interface Finding {
     | "transfer"
     | "negative-transfer"
     | "low-quality"
+    | "may-have-seen"
     | "not-run";
   headline: Phrase;
   detail: Phrase;
@@ -81,6 +82,7 @@ export function runFindings({ run, status, steps, results, terms }: RunData): Fi
 export function resultFindings(result: Result): Finding[] {
   return [
     ...leader(result),
+    ...mayHaveSeen(result),
     ...lowQuality(result),
     ...transfer(result),
     ...ties(result),
@@ -116,6 +118,19 @@ function leader(result: Result): Finding[] {
       kind: clear ? "significant" : "not-significant",
       headline: clear ? say`${nameOf(best)} is best, with ${scores}.` : say`No system is clearly best.`,
       detail: say`${clear ? "That is" : say`${nameOf(best)} has ${scores}. That is`} ${describeGap(result, best, next)}`,
+    },
+  ];
+}
+
+function mayHaveSeen({ systems }: Result): Finding[] {
+  const suspects = systems.filter(({ published }) => published);
+  if (suspects.length === 0) return [];
+  const parents = [...new Set(suspects.flatMap(({ published }) => published!))].map((name) => [{ name }]);
+  return [
+    {
+      kind: "may-have-seen",
+      headline: say`${listOf(suspects.map(nameOf))} may have seen the test set.`,
+      detail: say`The training data of the published ${listOf(parents)} cannot be checked, and most public test sets are in OPUS. A lead over other systems counts only on sentences that were never public.`,
     },
   ];
 }

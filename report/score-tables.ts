@@ -1,6 +1,6 @@
 // The results as text, for a paper or a spreadsheet.
 import { countOf } from "../datasets/counts.ts";
-import { type MetricKey, metricKeys, metricNames, type SystemScores } from "../evaluation/summary.ts";
+import { type MetricKey, metricKeys, metricNames, rowNameOf, type SystemScores } from "../evaluation/summary.ts";
 import type { Result } from "./data/results.ts";
 import { formatInterval, formatScore } from "./format.ts";
 import { type Content, csv, joined, latex, type Markup, markdown } from "./markup.ts";
@@ -40,10 +40,7 @@ function rowsOf(result: Result, { bold, spread, interval }: Notation): Content[]
     interval(scores.intervals[metric]),
   ];
   return [
-    ...result.systems.map((scores) => [
-      scores.seeds ? `${scores.system} (${scores.seeds.scores.length} seeds)` : scores.system,
-      ...metricKeys.map((metric) => cell(scores, metric)),
-    ]),
+    ...result.systems.map((scores) => [rowNameOf(scores), ...metricKeys.map((metric) => cell(scores, metric))]),
     ...result.notRun.map(({ system }) => [system, ...metricKeys.map(() => "not run")]),
   ];
 }

@@ -1,6 +1,7 @@
 // What in the store a set of runs has used, or may still use.
 import { stepKinds } from "../plan/kinds.ts";
 import { isKind, type PlanStep } from "../plan/plan.ts";
+import { downloadsOf } from "../plan/steps/pretrained.ts";
 import { findArtifact } from "./artifacts.ts";
 import { digestOf } from "./digest.ts";
 import { checkpointKeyOf, type Recipe, recipeOf } from "./keys.ts";
@@ -68,5 +69,6 @@ const withoutInputs = (recipe: Recipe) => digestOf({ ...recipe, inputs: undefine
 
 function addressesOf(step: PlanStep): string[] {
   if (isKind(step, "opus")) return step.options.archives?.map(({ url }) => url) ?? [];
+  if (isKind(step, "pretrained")) return downloadsOf(step.options).map(({ address }) => address);
   return isKind(step, "prompt") && step.options.endpoint ? [step.options.endpoint] : [];
 }

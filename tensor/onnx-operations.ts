@@ -5,12 +5,14 @@ import {
   type Activation,
   type Cache,
   type CachePlaces,
+  type EmbeddingStyle,
   LAYER_NORM_EPSILON,
   type LinearWeights,
   MAX_POSITIONS,
   type Operations,
   type Recurred,
   type Recurrence,
+  type SmoothActivation,
   sinusoids,
 } from "./operations.ts";
 import { MASKED } from "./packing.ts";
@@ -35,11 +37,15 @@ export class OnnxOperations implements Operations<string, OnnxLayout> {
     this.#width = width;
   }
 
-  embed(table: string, ids: string, positions?: string): string {
+  embed(table: string, ids: string, positions?: string, style: EmbeddingStyle = {}): string {
     const graph = this.#graph;
     const width = this.#weights.stored.get(table)!.shape[1]!;
-    const waves = positions && graph.constant("sinusoids", sinusoids(width), [MAX_POSITIONS, width]);
-    const scaled = graph.node("Mul", [this.#weights.embeddings(table, ids), graph.float(Math.sqrt(width))]);
+    const waves =
+      positions && graph.constant("sinusoids", sinusoids(width, style.splitSinusoids), [MAX_POSITIONS, width]);
+    const scaled = graph.node("Mul", [
+      this.#weights.embeddings(table, ids),
+      graph.float(style.embeddingScale ?? Math.sqrt(width)),
+    ]);
     return waves ? this.add(scaled, graph.node("Gather", [waves, positions])) : scaled;
   }
 
@@ -53,9 +59,16 @@ export class OnnxOperations implements Operations<string, OnnxLayout> {
     return rectified;
   }
 
-  layerNorm(x: string, name: string): string {
+  activate(x: string, activation: SmoothActivation): string {
+    const graph = this.#graph;
+    if (activation === "swish") return graph.node("Mul", [x, graph.node("Sigmoid", [x])]);
+    const gate = this.add(graph.node("Erf", [graph.node("Div", [x, graph.float(Math.SQRT2)])]), graph.float(1));
+    return graph.node("Mul", [graph.node("Mul", [x, gate]), graph.float(0.5)]);
+  }
+
+  layerNorm(x: string, name: string, epsilon = LAYER_NORM_EPSILON): string {
     const inputs = [x, this.#weights.floats(`${name}.weight`), this.#weights.floats(`${name}.bias`)];
-    return this.#graph.node("LayerNormalization", inputs, { epsilon: { float: LAYER_NORM_EPSILON } });
+    return this.#graph.node("LayerNormalization", inputs, { epsilon: { float: epsilon } });
   }
 
   dropout(x: string): string {

@@ -6,11 +6,13 @@
  * Weights are named. Results belong to the caller's scope (see scope.ts).
  */
 export interface Operations<Value, Layout> {
-  /** Rows of `table` times the square root of their width, plus the sinusoids of any `positions`. */
-  embed(table: string, ids: Value, positions?: Value): Value;
+  /** Scaled rows of `table`, plus the sinusoids of any `positions`. */
+  embed(table: string, ids: Value, positions?: Value, style?: EmbeddingStyle): Value;
   linear(x: Value, weights: LinearWeights, activation?: Activation): Value;
+  /** Apart from `linear`, since their gradients need their input. */
+  activate(x: Value, activation: SmoothActivation): Value;
   /** With the weights `${name}.weight` and `${name}.bias`. */
-  layerNorm(x: Value, name: string): Value;
+  layerNorm(x: Value, name: string, epsilon?: number): Value;
   /** In training only. It may overwrite `x`, unless that is a state. */
   dropout(x: Value, site: "embedding" | "activation" | "state"): Value;
   /** In training only, and at random. */
@@ -51,6 +53,14 @@ export interface Operations<Value, Layout> {
 }
 
 export type Activation = "relu" | "tanh";
+export type SmoothActivation = "gelu" | "swish";
+
+/** The same in every use by one model. */
+export interface EmbeddingStyle {
+  /** By default the square root of the width. */
+  embeddingScale?: number;
+  splitSinusoids?: boolean;
+}
 
 /** A step that is repeated along every sentence. */
 export interface Recurrence<Value, Layout> {
@@ -100,14 +110,14 @@ export const LAYER_NORM_EPSILON = 1e-6;
 /** The longest sentence, in pieces, that a model reads or writes. */
 export const MAX_POSITIONS = 1024;
 
-/** [positions, width], with sines in the even columns and cosines in the odd ones. */
-export function sinusoids(width: number): Float32Array {
+/** [positions, width], with sines in the even columns and cosines in the odd ones, or if `split`, in a half each. */
+export function sinusoids(width: number, split = false): Float32Array {
   const table = new Float32Array(MAX_POSITIONS * width);
   for (let position = 0; position < MAX_POSITIONS; position++) {
     for (let column = 0; column < width; column += 2) {
       const angle = position / 10_000 ** (column / width);
-      table[position * width + column] = Math.sin(angle);
-      table[position * width + column + 1] = Math.cos(angle);
+      table[position * width + (split ? column / 2 : column)] = Math.sin(angle);
+      table[position * width + (split ? (width + column) / 2 : column + 1)] = Math.cos(angle);
     }
   }
   return table;

@@ -1,6 +1,7 @@
 // The safetensors format: the header's length in eight bytes, a JSON header, then the values. Kunar stores fp32.
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { countElements, download, overwrite } from "./host.ts";
+import type { WeightSpec } from "./operations.ts";
 import type { NamedTensors } from "./weights.ts";
 
 export interface StoredTensor {
@@ -14,40 +15,59 @@ interface HeaderEntry {
   data_offsets: [number, number];
 }
 
+/** All that comes before the values, and the size of those. */
+function headerFor(specs: readonly WeightSpec[]): { header: Buffer; valueBytes: number } {
+  const entries: Record<string, HeaderEntry> = {};
+  let offset = 0;
+  for (const { name, shape } of specs) {
+    const end = offset + 4 * countElements(shape);
+    entries[name] = { dtype: "F32", shape, data_offsets: [offset, end] };
+    offset = end;
+  }
+  const json = JSON.stringify(entries);
+  const header = Buffer.concat([Buffer.alloc(8), Buffer.from(json.padEnd(Math.ceil(json.length / 8) * 8))]);
+  header.writeBigUInt64LE(BigInt(header.length - 8));
+  return { header, valueBytes: offset };
+}
+
 /** Each group's key goes before its tensors' names. */
 export function encodeSafetensors(groups: Record<string, NamedTensors>): Buffer {
-  const header: Record<string, HeaderEntry> = {};
-  let offset = 0;
-  for (const [prefix, { specs }] of Object.entries(groups)) {
-    for (const { name, shape } of specs) {
-      const end = offset + 4 * countElements(shape);
-      header[prefix + name] = { dtype: "F32", shape, data_offsets: [offset, end] };
-      offset = end;
-    }
-  }
-  const json = JSON.stringify(header);
-  const aligned = Buffer.from(json.padEnd(Math.ceil(json.length / 8) * 8));
-
-  let start = 8 + aligned.length;
-  const bytes = Buffer.alloc(start + offset);
-  bytes.writeBigUInt64LE(BigInt(aligned.length));
-  aligned.copy(bytes, 8);
+  const { header, valueBytes } = headerFor(
+    Object.entries(groups).flatMap(([prefix, { specs }]) => specs.map((it) => ({ ...it, name: prefix + it.name }))),
+  );
+  const bytes = Buffer.alloc(header.length + valueBytes);
+  let start = header.copy(bytes);
   for (const { flat } of Object.values(groups)) {
     start += download(flat, (length) => new Float32Array(bytes.buffer, start, length)).byteLength;
   }
   return bytes;
 }
 
+/** One tensor at a time, and without libtorch. */
+export function writeSafetensors(path: string, specs: WeightSpec[], valuesOf: (spec: WeightSpec) => Float32Array) {
+  writeFileSync(path, headerFor(specs).header);
+  for (const spec of specs) {
+    const { buffer, byteOffset, byteLength } = valuesOf(spec);
+    appendFileSync(path, new Uint8Array(buffer, byteOffset, byteLength));
+  }
+}
+
+/** Each tensor's own part of the file. */
+export function splitSafetensors(file: Buffer): { name: string; dtype: string; shape: number[]; bytes: Buffer }[] {
+  const start = file.length < 8 ? Infinity : 8 + Number(file.readBigUInt64LE(0));
+  if (start > file.length) throw new Error("the file is cut short");
+  const { __metadata__, ...header } = JSON.parse(file.toString("utf8", 8, start)) as Record<string, HeaderEntry>;
+  return Object.entries(header).map(([name, { dtype, shape, data_offsets: range }]) => {
+    if (start + range[1] > file.length) throw new Error("the file is cut short");
+    return { name, dtype, shape, bytes: file.subarray(start + range[0], start + range[1]) };
+  });
+}
+
 export function readSafetensors(path: string): Map<string, StoredTensor> {
-  const bytes = readFileSync(path);
-  const start = 8 + Number(bytes.readBigUInt64LE(0));
-  const { __metadata__, ...header } = JSON.parse(bytes.toString("utf8", 8, start)) as Record<string, HeaderEntry>;
   return new Map(
-    Object.entries(header).map(([name, { dtype, shape, data_offsets: range }]) => {
+    splitSafetensors(readFileSync(path)).map(({ name, dtype, shape, bytes }) => {
       if (dtype !== "F32") throw new Error(`"${name}" is ${dtype}, and only F32 can be read`);
-      if (start + range[1] > bytes.length) throw new Error("the file is cut short");
-      const values = new Float32Array(bytes.buffer, bytes.byteOffset + start + range[0], countElements(shape));
-      return [name, { shape, values }];
+      return [name, { shape, values: new Float32Array(bytes.buffer, bytes.byteOffset, countElements(shape)) }];
     }),
   );
 }

@@ -7,7 +7,15 @@ import type { Grid } from "./grid.ts";
 import { shapeOf, upload } from "./host.ts";
 import { type LayerParts, linearLayer } from "./linear-layer.ts";
 import { lstmCell } from "./lstm-cell.ts";
-import type { Activation, Cache, CachePlaces, Recurred, Recurrence } from "./operations.ts";
+import type {
+  Activation,
+  Cache,
+  CachePlaces,
+  EmbeddingStyle,
+  Recurred,
+  Recurrence,
+  SmoothActivation,
+} from "./operations.ts";
 import { LAYER_NORM_EPSILON, type LinearWeights, MAX_POSITIONS, type Operations, sinusoids } from "./operations.ts";
 import { canAttendPacked, packedAttention } from "./packed-attention.ts";
 import { paddedAttention } from "./padded-attention.ts";
@@ -37,6 +45,11 @@ const activationGradients: Record<Activation, (gradient: Tensor, output: Tensor)
   tanh: aten.tanhBackward,
 };
 
+const smoothActivations = {
+  gelu: { forward: aten.gelu, backward: aten.geluBackward },
+  swish: { forward: aten.silu, backward: aten.siluBackward },
+};
+
 /** The operations on libtorch. Each stands beside its gradient. The caller must `free` it. */
 export class TorchOperations implements Operations<Tensor, Grid> {
   readonly #weights: Weights;
@@ -51,15 +64,17 @@ export class TorchOperations implements Operations<Tensor, Grid> {
     this.#parts = { weights, products: productsFor(weights.placement), gradients: learning?.gradients };
   }
 
-  embed(table: string, ids: Tensor, positions?: Tensor): Tensor {
+  embed(table: string, ids: Tensor, positions?: Tensor, style: EmbeddingStyle = {}): Tensor {
     const embeddings = this.#weights.working.get(table);
     const width = shapeOf(embeddings)[1]!;
-    const scale = Math.sqrt(width);
+    const scale = style.embeddingScale ?? Math.sqrt(width);
     const output = scope(() => {
       const rows = aten.indexSelect(embeddings, 0, ids);
       if (positions === undefined) return aten.mulScalar_(rows, scale);
       const { device, dtype } = this.#weights.placement;
-      this.#sinusoids ??= kept(() => upload(sinusoids(width), [MAX_POSITIONS, width], device, dtype));
+      this.#sinusoids ??= kept(() =>
+        upload(sinusoids(width, style.splitSinusoids), [MAX_POSITIONS, width], device, dtype),
+      );
       return aten.add_(aten.indexSelect(this.#sinusoids, 0, positions), rows, scale);
     });
     return this.#record(output, [], (gradient, { gradients }) => {
@@ -78,17 +93,22 @@ export class TorchOperations implements Operations<Tensor, Grid> {
     });
   }
 
-  layerNorm(x: Tensor, name: string): Tensor {
+  activate(x: Tensor, activation: SmoothActivation): Tensor {
+    const { forward, backward } = smoothActivations[activation];
+    return this.#record(forward(x), [], (gradient, { tape }) => tape.send(x, backward(gradient, x)));
+  }
+
+  layerNorm(x: Tensor, name: string, epsilon = LAYER_NORM_EPSILON): Tensor {
     const { working, placement } = this.#weights;
     const [weight, bias] = [working.get(`${name}.weight`), working.get(`${name}.bias`)];
     const shape = shapeOf(weight);
-    const [output, mean, rstd] = aten.layerNorm(x, shape, weight, bias, LAYER_NORM_EPSILON);
+    const [output, mean, rstd] = aten.layerNorm(x, shape, weight, bias, epsilon);
     return this.#record(output, [mean, rstd], (gradient, { tape, gradients }) => {
       // The CPU's kernel sums the weights' gradients in bf16, which stops adding after a few hundred rows.
       const exact = placement.device !== "cpu" || placement.dtype === DType.float32;
       const wanted = [true, exact, exact];
       const [ofX, ofWeight, ofBias] = aten.layerNormBackward(gradient, x, shape, mean, rstd, weight, bias, wanted);
-      const normalized = () => aten.layerNorm(x, shape, undefined, undefined, LAYER_NORM_EPSILON)[0];
+      const normalized = () => aten.layerNorm(x, shape, undefined, undefined, epsilon)[0];
       tape.send(x, ofX);
       aten.add_(
         gradients.get(`${name}.weight`),

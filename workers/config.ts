@@ -1,9 +1,8 @@
 import { z } from "zod";
+import { isPlainAddress } from "../datasets/http.ts";
 import { queues } from "../store/workers.ts";
 
 const text = z.string().min(1);
-
-const isPlainAddress = (address: string) => /^https?:\/\/[^@?#\s]+$/.test(address) && URL.canParse(address);
 
 const languageModelSchema = z
   .strictObject({
@@ -54,6 +53,9 @@ export const configSchema = z.strictObject({
     .url({ protocol: /^https?$/, error: "use an http or https address" })
     .default("https://opus.nlpl.eu/opusapi/")
     .describe("The address of OPUS's API; KUNAR_OPUS_API overrides it"),
+  modelHub: text
+    .default("https://huggingface.co")
+    .describe("Where `pretrained` finds models; HF_ENDPOINT overrides it"),
   languageModel: languageModelSchema.optional().describe("An OpenAI-compatible server for `languageModel` to ask"),
   idleSeconds: z.number().positive().default(30).describe("How long the worker and server stay with nothing to do"),
 });

@@ -3,17 +3,13 @@ import { z } from "zod";
 import { UserError } from "../../plan/errors.ts";
 import type { OpusArchive } from "../../plan/steps/opus.ts";
 import type { Languages } from "../../plan/steps/sources.ts";
-import { connectionFailure, type Patience, refusalOf, withRetries } from "../http.ts";
+import { askFor } from "../http.ts";
 
 export interface Release extends OpusArchive {
   latest: boolean;
 }
 
 export class OpusUnreachable extends UserError {}
-
-/** Someone is waiting at a terminal. */
-const patience: Patience = { attempts: 4, firstWaitMs: 250, longestWaitMs: 60_000 };
-const answerTimeoutMs = 20_000;
 
 /** A count that OPUS lacks is "". */
 const count = z.number().optional().catch(undefined);
@@ -38,7 +34,7 @@ export async function listReleases(api: string, { source, target }: Languages): 
     url.searchParams.set(name, value);
   }
   try {
-    const { corpora } = parseAnswer(await withRetries({ patience }, () => textAt(url)));
+    const { corpora } = parseAnswer(await askFor(url));
     return corpora.map(({ corpus, version, url, latest, size = 0, alignment_pairs: pairs }) => {
       return { corpus, version, url, kilobytes: size, pairs, latest: latest === "True" };
     });
@@ -48,12 +44,6 @@ export async function listReleases(api: string, { source, target }: Languages): 
         "Check the connection, or set KUNAR_OPUS_API to another address.",
     );
   }
-}
-
-async function textAt(url: URL): Promise<string> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(answerTimeoutMs) }).catch(connectionFailure);
-  if (!response.ok) throw await refusalOf(response);
-  return response.text().catch(connectionFailure);
 }
 
 function parseAnswer(text: string): z.output<typeof answerSchema> {

@@ -19,6 +19,8 @@ export interface CompareOptions extends TrialOptions {
   lowercase: boolean;
   /** The systems that write lower case, if case counts. */
   lowercased?: string[];
+  /** The systems that are, or descend from, published models. Filled in at submission. */
+  published?: { system: string; parents: string[] }[];
   /** The systems on each line of the curve by training size. */
   curve?: Record<string, string[]>;
 }

@@ -1,4 +1,4 @@
-import { type MetricKey, metricKeys, metricNames, significanceLevel } from "../../evaluation/summary.ts";
+import { type MetricKey, metricKeys, metricNames, publishedMark, significanceLevel } from "../../evaluation/summary.ts";
 import type { Result, SystemResult } from "../data/results.ts";
 import { formatInterval, formatP, formatScore, signed } from "../format.ts";
 import { html, type Markup } from "../markup.ts";
@@ -25,9 +25,10 @@ function scoreCell(result: Result, scores: SystemResult, metric: MetricKey) {
     ${intervalBar(scores[metric], interval, axis.shareOf)}</td>`;
 }
 
-function systemHeader({ system, seeds, lineage }: SystemResult) {
+function systemHeader({ system, seeds, lineage, published }: SystemResult) {
   return html`<th scope="row">${named(system)}
     ${lineage?.parent !== undefined && html`<small>from ${named(lineage.parent)}</small>`}
+    ${published && html`<small>${publishedMark} may have seen the test set</small>`}
     ${lineage && lineage.models > 1 && html`<small>ensemble of ${lineage.models}</small>`}
     ${seeds && html`<small>mean of ${seeds.scores.length} seeds</small>`}</th>`;
 }

@@ -71,7 +71,7 @@ dt { font-size: 0.75rem; }
 .kept, .dev, .key.completed, .best, .significant, .transfer { --tone: var(--accent); }
 .held { --tone: var(--held); }
 .training, .not-run { --tone: var(--faint); }
-.dropped, .chosen, .not-significant, .run { --tone: var(--caution); }
+.dropped, .chosen, .not-significant, .may-have-seen, .run { --tone: var(--caution); }
 .key.failed, .negative-transfer, .low-quality { --tone: var(--bad); }
 .series-0 { --tone: var(--accent); }
 .series-1 { --tone: var(--caution); }

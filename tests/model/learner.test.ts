@@ -77,6 +77,8 @@ test("in bf16, the gradients of thousands of equal tokens still add up", () => {
 test.each([
   { tiedEmbeddings: false, sharedVocabulary: true },
   { tiedEmbeddings: true, sharedVocabulary: false },
+  { postNorm: true, biases: true, activation: "swish", splitSinusoids: true, normEpsilon: 1e-5 },
+  { postNorm: true, biases: true, activation: "gelu", embeddingScale: 1 },
 ])("with every dropout on, each weight's gradient is the slope of the loss (%o)", (shape) => {
   const rates = { dropout: 0.2, attentionDropout: 0.2, activationDropout: 0.2 };
   const learner = tinyLearner({ shape, labelSmoothing: 0, ...rates });

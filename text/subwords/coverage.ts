@@ -30,7 +30,7 @@ export class CoverageMeter {
     this.#pieces += ids.length;
     for (const id of ids) if (id === UNKNOWN_ID) this.#unknown++;
     this.#words++;
-    for (const part of this.#tokenizer.outsideTags(text)) {
+    for (const part of this.#tokenizer.outsideTags(this.#tokenizer.normalize(text))) {
       for (const character of part) {
         if (character === " ") this.#words++;
         else this.#counts.set(character, (this.#counts.get(character) ?? 0) + 1);

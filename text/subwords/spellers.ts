@@ -1,4 +1,4 @@
-// The two ways in which a word becomes ids: merged from its letters, or looked up whole.
+// How a word becomes ids: merged from its letters, or looked up whole. unigram.ts has a third way.
 import { Merger } from "./merge.ts";
 import { canBePiece, FIRST_BYTE_ID, SPACE_MARK, UNKNOWN_ID } from "./pieces.ts";
 import { wholeWordsOf } from "./words.ts";
@@ -11,6 +11,8 @@ export interface Speller {
   append(text: string, afterSpace: boolean, ids: number[], skip?: SkipMerge): void;
   /** Whether a piece for this character would be of use. */
   lacks(character: string): boolean;
+  /** The text as it is spelt, if that differs. */
+  normalize?(text: string): string;
 }
 
 export class SubwordSpeller implements Speller {

@@ -17,7 +17,7 @@ export interface EncodedWord {
   ids: number[];
 }
 
-/** Byte-pair encoding that changes nothing: `decode(encode(text))` is `text`. Only `wholeWords` loses any. */
+/** Byte-pair encoding that changes nothing: `decode(encode(text))` is `text`. Only `wholeWords` and `unigram` lose any. */
 export class Tokenizer {
   readonly size: number;
   /** The pieces after the reserved ones. An earlier piece is merged first. */
@@ -31,11 +31,15 @@ export class Tokenizer {
   #cache = emptyCache();
   readonly #encoded: number[] = [];
 
-  constructor(learnt: readonly string[], tags: readonly string[] = [], { lexicons, wholeWords }: WordRules = {}) {
+  constructor(
+    learnt: readonly string[],
+    tags: readonly string[] = [],
+    { lexicons, wholeWords, unigram }: WordRules = {},
+  ) {
     if (!learnt.includes(SPACE_MARK)) throw new Error("A vocabulary needs a piece for the space.");
     this.learnt = learnt;
     this.tags = tags;
-    this.rules = { lexicons, wholeWords };
+    this.rules = { lexicons, wholeWords, unigram };
     this.size = FIRST_LEARNT_ID + learnt.length;
     this.#words = new WordEncoder(this);
     this.#surfaces = learnt.map((piece) => piece.replaceAll(SPACE_MARK, " "));
@@ -44,6 +48,7 @@ export class Tokenizer {
   /** Adds no start or end mark. A character without a piece is spelt in bytes. */
   encode(text: string): number[] {
     if (text === "") return [];
+    if (this.rules.unigram) return this.#encodeAtOnce(text);
     if (this.#cache.ids.length > CACHED_IDS) this.#cache = emptyCache();
     const { words, ids, starts } = this.#cache;
     // One array of the right size costs the garbage collector less than one that grows.
@@ -86,8 +91,9 @@ export class Tokenizer {
   /** BPE-dropout: passes over each merge with probability `rate`. `random` gives numbers from 0 up to 1. */
   encodeWithDropout(text: string, rate: number, random: () => number): number[] {
     if (rate === 0 || text === "") return this.encode(text);
-    const ids: number[] = [];
     const skip = () => random() < rate;
+    if (this.rules.unigram) return this.#encodeAtOnce(text, skip);
+    const ids: number[] = [];
     for (const stretch of text.split(" ")) this.#words.appendStretch(stretch, true, ids, skip);
     return ids;
   }
@@ -114,6 +120,11 @@ export class Tokenizer {
     return RESERVED_PIECES[id] ?? this.learnt[id - FIRST_LEARNT_ID] ?? RESERVED_PIECES[UNKNOWN_ID]!;
   }
 
+  /** The text that its pieces spell. */
+  normalize(text: string): string {
+    return this.#words.speller.normalize?.(text) ?? text;
+  }
+
   outsideTags(text: string): string[] {
     return this.#words.splitAtTags(text).filter((_, place) => place % 2 === 0);
   }
@@ -132,5 +143,12 @@ export class Tokenizer {
     const sortedTags = tags.toSorted();
     const learnt = new Set([...this.learnt, ...missing.sort(), ...sortedTags]);
     return new Tokenizer([...learnt], [...new Set([...this.tags, ...sortedTags])], this.rules);
+  }
+
+  /** Which of two equally good cuts SentencePiece takes depends on the words before, so none can be cached. */
+  #encodeAtOnce(text: string, skip?: () => boolean): number[] {
+    const ids: number[] = [];
+    this.#words.appendStretch(text, true, ids, skip);
+    return ids;
   }
 }

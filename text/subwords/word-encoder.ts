@@ -3,6 +3,7 @@ import { type Lexicons, type Segment, segmenterOf } from "../segment/segmenter.t
 import { FIRST_LEARNT_ID } from "./pieces.ts";
 import { type SkipMerge, type Speller, SubwordSpeller, WholeWordSpeller } from "./spellers.ts";
 import { tagSplitter } from "./tags.ts";
+import { type Unigram, UnigramSpeller } from "./unigram.ts";
 
 /** What a tokenizer takes for a word, and what it does with one. */
 export interface WordRules {
@@ -10,6 +11,8 @@ export interface WordRules {
   lexicons?: Lexicons;
   /** Each word is one piece, or the unknown mark. */
   wholeWords?: true;
+  /** Pieces are chosen by their scores, and not merged. */
+  unigram?: Unigram;
 }
 
 /** When the cache holds this many words, it starts afresh. */
@@ -27,7 +30,8 @@ export class WordEncoder {
 
   constructor({ learnt, tags, rules }: { learnt: readonly string[]; tags: readonly string[]; rules: WordRules }) {
     this.#ids = new Map(learnt.map((piece, index) => [piece, FIRST_LEARNT_ID + index]));
-    this.speller = rules.wholeWords ? new WholeWordSpeller(this.#ids) : new SubwordSpeller(this.#ids);
+    if (rules.unigram) this.speller = new UnigramSpeller(this.#ids, rules.unigram);
+    else this.speller = rules.wholeWords ? new WholeWordSpeller(this.#ids) : new SubwordSpeller(this.#ids);
     this.splitAtTags = tagSplitter(tags);
     this.#segment = rules.lexicons && segmenterOf(rules.lexicons);
   }

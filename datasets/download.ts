@@ -2,8 +2,8 @@
 import { existsSync, statSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { flush, readUnflushedJson, replaceFile } from "../../store/disk.ts";
-import { connectionFailure, PassingFailure, type Patience, refusalOf, withRetries } from "../http.ts";
+import { flush, readUnflushedJson, replaceFile } from "../store/disk.ts";
+import { connectionFailure, PassingFailure, type Patience, refusalOf, withRetries } from "./http.ts";
 
 interface Identity {
   /** A strong ETag, or else Last-Modified. Without either, a download cannot be resumed safely. */
@@ -14,6 +14,7 @@ interface Identity {
 interface Downloading {
   signal?: AbortSignal;
   patience?: Patience;
+  headers?: Record<string, string>;
   onRetry?(message: string): void;
 }
 
@@ -27,7 +28,7 @@ export async function download(url: string, folder: string, settings: Downloadin
   const [whole, partial] = [join(folder, "whole"), join(folder, "partial")];
   if (existsSync(whole)) return whole;
   await withRetries({ patience: usualPatience, ...settings, progress: () => sizeOf(partial) }, () =>
-    fetchRest(url, partial, settings.signal),
+    fetchRest(url, partial, settings),
   );
   await flush(partial);
   await rename(partial, whole);
@@ -49,12 +50,12 @@ function continues(response: Response, start: number, earlier?: Identity): boole
   return startsThere && validator === earlier?.validator && bytes === (earlier?.bytes ?? bytes);
 }
 
-async function fetchRest(url: string, partial: string, signal?: AbortSignal): Promise<void> {
+async function fetchRest(url: string, partial: string, { signal, headers: given }: Downloading): Promise<void> {
   const note = `${partial}.json`;
   const earlier = readUnflushedJson<Identity>(note);
   const start = earlier?.validator ? sizeOf(partial) : 0;
   const range: Record<string, string> = start > 0 ? { range: `bytes=${start}-`, "if-range": earlier!.validator! } : {};
-  const headers = { "accept-encoding": "identity", ...range };
+  const headers = { ...given, "accept-encoding": "identity", ...range };
   const response = await fetch(url, { headers, signal }).catch(connectionFailure);
 
   // Not every server heeds If-Range.
