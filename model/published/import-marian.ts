@@ -40,13 +40,15 @@ export async function importMarian(
   const { vocabulary, rows } = readMarianVocabulary(readSettings(readText), readText, readBytes);
 
   const tags = languageTagsOf(vocabulary);
+  // The code of a family, such as "gmw", looks like that of a language.
+  const target = tags.length > 1 && languages.target.length > 2 ? "mul" : languages.target;
   const sides: Sides = {
     source: {
       language: given.source ?? languages.source,
       pipeline: [],
       ...(tags.length > 0 && { tags, defaultTag: tags.length === 1 ? tags[0] : undefined }),
     },
-    target: { language: given.target ?? languages.target, pipeline: [] },
+    target: { language: given.target ?? target, pipeline: [] },
   };
   const description = { architecture, sides, vocabulary, published: { name, revision, licence } };
   const shape = shapeOfModel(description);
