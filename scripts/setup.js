@@ -1,19 +1,22 @@
-// Makes a clone ready to use: installs packages if the lock file changed, then compiles.
+// Makes a clone ready to use, to pack or to install from: installs packages if need be, then compiles.
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-function npm(...args) {
+// `npm install` runs this too, as "prepare", when it has just installed the packages and touched the lock file.
+const justInstalled = ["install", "ci"].includes(process.env.npm_command);
+const isOutdated = !justInstalled && modified("node_modules/.package-lock.json") < modified("package-lock.json");
+
+if (isOutdated || !existsSync("node_modules/typescript")) {
+  // npm hands its own flags down to scripts, as in `npm install --global --prefix ...` or `npm pack --dry-run`.
+  const here = ["--prefix", ".", "--global=false", "--location=project", "--dry-run=false"];
+  const args = ["ci", ...here, "--include=dev", "--include=optional", "--ignore-scripts", "--no-audit", "--no-fund"];
   // Standard output is left to the results of the command that follows.
   const { status } = spawnSync("npm", args, { stdio: ["ignore", 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
 }
-
-if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
-  npm("ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund");
-}
-npm("run", "--silent", "build");
+await import("./build.js");
