@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { countOf, formatCount } from "../datasets/counts.ts";
 import type { CorpusFile } from "../datasets/formats/format.ts";
@@ -14,6 +14,7 @@ import { divideFiles } from "./init-parts.ts";
 import { pathsFor } from "./init-paths.ts";
 import { type SurveyedFile, survey } from "./init-survey.ts";
 import { experimentText, heldOutSize, type PlannedCorpus, schemeFor } from "./init-template.ts";
+import { refuseToOverwrite, writeNewFiles } from "./new-files.ts";
 import { type OutputOptions, printResult } from "./output.ts";
 import { excerpt } from "./printable.ts";
 
@@ -33,11 +34,6 @@ const experimentName = "experiment.ts";
 const fewestPairs = 5;
 
 const shellWord = (text: string) => (/^[\w./][\w./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-
-function refuseToOverwrite(folder: string, names: string[]): void {
-  const taken = names.map((name) => join(folder, name)).find((path) => lstatSync(path, { throwIfNoEntry: false }));
-  if (taken) throw new UserError(`${taken} already exists. Move it away, or name another folder.`);
-}
 
 async function listFiles(given: string[]): Promise<CorpusFile[]> {
   const files = new Map<string, CorpusFile>();
@@ -166,12 +162,7 @@ export async function initCommand(first: string, more: string[], options: InitOp
   const { texts, lines, found } =
     files.length > 0 ? await draftExperiment(resolve(folder), files, parentFiles, options) : quickStart();
 
-  refuseToOverwrite(folder, Object.keys(texts));
-  mkdirSync(folder, { recursive: true });
-  const written = Object.entries(texts).map(([name, text]) => {
-    writeFileSync(join(folder, name), text, { flag: "wx" });
-    return join(folder, name);
-  });
+  const written = writeNewFiles(folder, texts);
   const next = `${relative(".", folder) ? `cd ${shellWord(folder)} && ` : ""}kunar run ${experimentName}`;
   printResult(options, { written, next, ...found }, () => [
     ...lines,

@@ -8,6 +8,7 @@ import { json, withTrackOptions } from "./options.ts";
 import { endQuietlyOnClosedPipe, reportFailure } from "./output.ts";
 import { addReadCommand } from "./read-command.ts";
 import { addReportCommand } from "./report-command.ts";
+import { addSamplesCommand } from "./samples-command.ts";
 import { addScoreCommand } from "./score-command.ts";
 import { addServeCommand } from "./serve-command.ts";
 import { addStoreCommands } from "./store-commands.ts";
@@ -35,6 +36,7 @@ program
   .addOption(json())
   .action(async (subject, files, options) => (await import("./inspect.ts")).inspectCommand(subject, files, options));
 
+addSamplesCommand(program);
 addReadCommand(program);
 addAlignCommand(program);
 addControlCommands(program);

@@ -1,20 +1,39 @@
 // Loads the TypeScript that a user wrote: experiments and the configuration.
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createJiti } from "jiti";
 import { isUserError, UserError } from "../plan/errors.ts";
 import type { Experiment } from "../plan/experiment.ts";
 import { parseOptions } from "../plan/options.ts";
 import type { Plan } from "../plan/plan.ts";
+import { cacheFolder } from "../toolchain/cache.ts";
 import { chooseDevice } from "../toolchain/device.ts";
 import { configSchema, conflictIn, type Settings } from "../workers/config.ts";
 
 const configFile = "temporal.config.ts";
 
-// The alias lets an experiment lie anywhere, and makes sure that it is planned by the Kunar that will run it.
-const jiti = createJiti(import.meta.url, { alias: { kunar: fileURLToPath(new URL("../index.js", import.meta.url)) } });
+/** jiti's own choice is the temporary folder, where every user of the machine could read its copies or plant some. */
+function privateCache(): string | false {
+  const folder = join(cacheFolder(), "modules");
+  try {
+    mkdirSync(cacheFolder(), { recursive: true });
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
+  } catch {
+    // A cluster's compute nodes may have the cache read-only.
+    return false;
+  }
+}
+
+const jiti = createJiti(import.meta.url, {
+  // The alias lets an experiment lie anywhere, and makes sure that it is planned by the Kunar that will run it.
+  alias: { kunar: fileURLToPath(new URL("../index.js", import.meta.url)) },
+  fsCache: privateCache(),
+});
+
+export const importTypeScript = <Module>(path: string) => jiti.import<Module>(path);
 
 /** Turns whatever the user's code throws into one line that says where. */
 async function blamingFile<Result>(file: string, use: () => Promise<Result>): Promise<Result> {

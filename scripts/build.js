@@ -15,7 +15,9 @@ if (status !== 0) {
   process.exit(status ?? 1);
 }
 
-const emitted = new Set(lines.filter((line) => line.startsWith(label)).map((line) => resolve(line.slice(label.length))));
+const emitted = new Set(
+  lines.filter((line) => line.startsWith(label)).map((line) => resolve(line.slice(label.length))),
+);
 for (const entry of readdirSync(resolve("dist"), { recursive: true, withFileTypes: true })) {
   const path = join(entry.parentPath, entry.name);
   if (entry.isFile() && !emitted.has(path)) rmSync(path);
