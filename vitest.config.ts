@@ -1,10 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   resolve: { alias: { kunar: fileURLToPath(new URL("index.ts", import.meta.url)) } },
   test: {
-    include: ["tests/**/*.test.ts"],
+    // Installing the package takes minutes and a registry, so those tests run apart.
+    include: [mode === "package" ? "tests/package/*.test.ts" : "tests/**/*.test.ts"],
+    exclude: mode === "package" ? [] : ["tests/package/**"],
     globalSetup: "tests/support/toolchain.ts",
     setupFiles: "tests/support/seed.ts",
     // Or test runs would go to the developer's own server.
@@ -14,4 +16,4 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

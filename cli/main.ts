@@ -14,7 +14,7 @@ import { addServeCommand } from "./serve-command.ts";
 import { addStoreCommands } from "./store-commands.ts";
 
 const { version, description } = kunarPackage();
-const program = new Command("kunar").description(description).version(version);
+export const program = new Command("kunar").description(description).version(version);
 
 withTrackOptions(program.command("init"))
   .description("write an experiment for your files; with none, the quick start")
@@ -46,9 +46,11 @@ addServeCommand(program);
 addReportCommand(program);
 addScoreCommand(program);
 
-endQuietlyOnClosedPipe();
-try {
-  await program.parseAsync();
-} catch (error) {
-  reportFailure(error);
+export async function main(): Promise<void> {
+  endQuietlyOnClosedPipe();
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    reportFailure(error);
+  }
 }
