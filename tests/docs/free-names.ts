@@ -43,6 +43,7 @@ const byPage = {
     bart: 'kunar.pretrain("plain", [tibetanText, chineseText])',
     injected: 'kunar.pretrain("injected", [tibetanText, chineseText], { dictionary: glossary })',
   },
+  "docs/text.md": { corpus: corpus("hi", "zh") },
   "docs/varieties.md": {
     data: "general",
     vocabulary: "kunar.subwords([general, swissText])",
