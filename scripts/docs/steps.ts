@@ -66,7 +66,10 @@ function optionParagraphs(name: string, { options, inherits }: Signature, ofTrai
     ? ofTrain.map(([option]) => option).filter((option) => !options.some(([other]) => other === option))
     : [...inherits!.matchAll(/"(\w+)"/g)].map(([, option]) => code(option!));
   const missing = lacking.filter((option) => !own.some(([other]) => other === option));
-  return [...tables, `It also takes the options of ${linkTo("train")}${missing.length > 0 ? `, except ${missing.join(" and ")}` : ""}.`];
+  return [
+    ...tables,
+    `It also takes the options of ${linkTo("train")}${missing.length > 0 ? `, except ${missing.join(" and ")}` : ""}.`,
+  ];
 }
 
 function entry({ name, purpose, signatures }: Export, page: string, ofTrain: OptionRow[]): string[] {

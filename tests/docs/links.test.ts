@@ -20,7 +20,9 @@ function anchorsOf(page) {
 }
 
 function linksOf(page) {
-  const outsideCode = proseOf(page).replace(/`[^`\n]*`/g, "");
+  const outsideCode = proseOf(page)
+    .replace(/`[^`\n]*`/g, "")
+    .replace(/<img src="(.*?)"/g, "]($1)");
   return [...outsideCode.matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)/g)].map(([, path, anchor]) => ({
     target: path ? posix.join(posix.dirname(page), path) : page,
     anchor,

@@ -20,6 +20,7 @@ export function blocksOf(page) {
   }));
 }
 
-export const blocksIn = (...languages) => pages.flatMap(blocksOf).filter(({ language }) => languages.includes(language));
+export const blocksIn = (...languages) =>
+  pages.flatMap(blocksOf).filter(({ language }) => languages.includes(language));
 
 export const proseOf = (page) => textOf(page).replace(fenced, "");

@@ -16,7 +16,9 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), "kunar package ")));
 const [clone, fromFile, fromGit] = ["a clone", "from a file", "from git"].map((name) => join(scratch, name));
 
 const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(KUNAR_(BRIDGE|HOME)|NODE_PATH)$/.test(name))),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(KUNAR_(BRIDGE|HOME)|NODE_PATH)$/.test(name)),
+  ),
   // Nothing of this checkout may be found there.
   PATH: process.env.PATH.split(delimiter)
     .filter((folder) => !folder.includes("node_modules"))
@@ -40,7 +42,10 @@ let packed: { filename: string; files: { path: string }[] };
 beforeAll(async () => {
   const isSource = (path) => !/^(node_modules|dist|\.git|\.kunar)$/.test(relative(packageRoot, path));
   cpSync(packageRoot, clone, { recursive: true, filter: isSource });
-  await shell(clone, "git init -q && git add . && git -c user.name=Test -c user.email=test@example.org commit -qm Copy");
+  await shell(
+    clone,
+    "git init -q && git add . && git -c user.name=Test -c user.email=test@example.org commit -qm Copy",
+  );
   writeFiles(clone, { "dist/stale.js": "", "my-experiment.ts": "export default 1;", "recordings/private.eaf": "" });
   [packed] = JSON.parse(await shell(clone, "npm pack --json"));
   for (const project of [fromFile, fromGit]) mkdirSync(project);
@@ -71,7 +76,7 @@ describe("installed from the package", () => {
     expect(scores.find(({ system }) => system === "child").chrf).toBeGreaterThan(60);
     expect(printed).toContain("515 translated sentences, and 25 with a side missing");
     expect(existsSync(join(fromFile, "ur-en-1.html"))).toBe(true);
-    expect(readFileSync(join(fromFile, "drafts", "story.drafts.eaf"), "utf8")).toMatch(/TIER_ID="[^"]*draft/);
+    expect(readFileSync(join(fromFile, "recordings", "story.drafts.eaf"), "utf8")).toMatch(/TIER_ID="[^"]*draft/);
   });
 
   test.for(["quickstart", "gawarbati", "swiss-german", "tetun", "tibetan"])("the experiment %s loads", async (name) => {
