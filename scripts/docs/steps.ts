@@ -23,6 +23,7 @@ const topics: Record<string, Record<string, string>> = {
   },
   Training: {
     training: "train presets model",
+    pretrained: "pretrained",
     pretraining: "pretrain",
     varieties: "tag backTranslate trainWithBackTranslation mixedFineTune",
   },
