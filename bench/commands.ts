@@ -11,6 +11,7 @@ import { stepKinds } from "../plan/kinds.ts";
 import type { Attempt } from "../store/attempts.ts";
 import type { StepState } from "../store/run-state.ts";
 import { packageRoot } from "../toolchain/package-root.ts";
+import { writeUntranslated } from "./commands-drafts-project.ts";
 import { writeProject } from "./commands-project.ts";
 import { writeWordsProject } from "./commands-words-project.ts";
 
@@ -77,6 +78,11 @@ async function timeCommands(folder: string, known: string[]): Promise<Times> {
   await time("export", "all-1/child exported");
   await time("translate, exported", "exported", test);
   await time("translate, exported, one line", "exported", { input: "एक वाक्य\n" });
+  writeUntranslated(folder);
+  await time("translate, an ELAN file", "exported drafts/story.eaf");
+  await time("translate, a table", "exported drafts/table.tsv");
+  await time("translate, a text file", "exported test.hi --output drafts");
+  await time("read, with drafted copies", `drafts ${languages}`);
   await time("serve", "exported --port 0", listening);
   await kunar(folder, "run all.ts --set kind=saved");
   await time("run, words", "words.ts");

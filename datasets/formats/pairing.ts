@@ -7,7 +7,7 @@ import { namesALanguage, sameLanguage } from "./language.ts";
 
 type Side = keyof Languages;
 
-export interface PlainFile {
+interface PlainFile {
   path: string;
   /** Named outright, rather than matched. */
   listed: boolean;
@@ -81,7 +81,7 @@ function pairByPosition(files: Identified[]): string[] | undefined {
   return undefined;
 }
 
-export interface PlainChoice {
+interface PlainChoice {
   /** Pairs of source and target, or single monolingual files. */
   groups: string[][];
   /** Neither chosen, nor plainly another language's version of a chosen file. */

@@ -2,7 +2,7 @@
 import type { ReadOptions } from "../../plan/steps/sources.ts";
 import { ColumnError } from "./columns.ts";
 import { type Drafter, draftColumns, draftsFor, formatConfidence } from "./drafts.ts";
-import { type Layout, type Lines, layoutOf, rowAt } from "./table.ts";
+import { isCodeFence, type Layout, type Lines, layoutOf, rowAt, type TableLine } from "./table.ts";
 import { hasText } from "./text.ts";
 
 export interface Dialect {
@@ -50,11 +50,13 @@ export async function* draftedTable(
     yield written([...padded([]).map((_, column) => nameOf(column)), ...draftColumns]);
   }
   for await (const batch of lines) {
-    const rows = batch.map((entry) => (entry.line > headerLine ? rowAt(name, entry, layout) : undefined));
+    const isRow = ({ line, cells }: TableLine) =>
+      line > headerLine && !isCodeFence(cells) && (cells.length > 1 || cells.some(hasText));
+    const rows = batch.map((entry) => (isRow(entry) ? rowAt(name, entry, layout) : undefined));
     const drafts = await draftsFor(rows, drafter);
     const text = batch.map(({ line, cells }, index) => {
       if (line === headerLine) return written([...cells, ...draftColumns]);
-      if (line < headerLine || (cells.length < 2 && !cells.some(hasText))) return written(cells);
+      if (!rows[index]) return written(cells);
       const draft = drafts[index];
       return written([
         ...padded(cells),

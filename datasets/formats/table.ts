@@ -27,7 +27,7 @@ export type Lines = AsyncIterable<TableLine[]> | Iterable<TableLine[]>;
 
 const headerWithin = 12;
 
-const isCodeFence = (cells: string[]) => cells.length === 1 && /^```\w*$/.test(cells[0]!);
+export const isCodeFence = (cells: string[]) => cells.length === 1 && /^```\w*$/.test(cells[0]!);
 
 /** Drops blank lines. The first batch is long enough to hold the header. */
 async function* filledLines(batches: Lines): AsyncGenerator<TableLine[]> {

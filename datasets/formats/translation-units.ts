@@ -6,7 +6,7 @@ import { closestInLanguage } from "./language.ts";
 import { quotedList, TrackCounter } from "./tracks.ts";
 import type { XmlElement } from "./xml.ts";
 
-export interface Variant {
+interface Variant {
   /** Empty where the file does not say. */
   language: string;
   text: string;

@@ -49,14 +49,17 @@ const hiddenBeside = (path: string) => join(dirname(path), `.${basename(path)}.$
 
 /** Never replaces a file, even one that appears meanwhile. `isWanted` is asked once the content is whole. */
 export async function writeNewFile(path: string, content: AsyncIterable<string | Uint8Array>, isWanted: () => boolean) {
-  await mkdir(dirname(path), { recursive: true });
   const unfinished = hiddenBeside(path);
   try {
+    await mkdir(dirname(path), { recursive: true });
     await writeFile(unfinished, content, { flag: "wx", flush: true });
     if (isWanted()) shareFile(unfinished, path);
     return isWanted();
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    throw syscall ? new UserError(`cannot write ${path} (${code}). Choose another place with --output.`) : error;
   } finally {
-    await rm(unfinished, { force: true });
+    await rm(unfinished).catch(() => {});
   }
 }
 

@@ -14,10 +14,17 @@ import { draftedTable, layoutToDraft } from "./table-drafts.ts";
 const cellText = (cell: unknown) =>
   cell instanceof Date ? cell.toISOString().replace("T00:00:00.000Z", "") : String(cell ?? "");
 
+interface Sheet {
+  sheet: string;
+  /** For origins and messages. */
+  name: string;
+  lines: TableLine[];
+}
+
 /** The sheets that are not empty. A workbook cannot be streamed. */
-async function readSheets(input: Input): Promise<{ sheet: string; lines: TableLine[] }[]> {
+async function readSheets(input: Input): Promise<Sheet[]> {
   const { default: readWorkbook } = await import("read-excel-file/node");
-  const sheets = [];
+  const sheets: Sheet[] = [];
   const checked = onDisk(input, async function* (path) {
     // A workbook is a zip, and the library sets no limit on how far it unpacks.
     for (const member of await zipMembers({ name: input.name, path })) {
@@ -31,18 +38,17 @@ async function readSheets(input: Input): Promise<{ sheet: string; lines: TableLi
     });
     for (const { sheet, data } of workbook) {
       const lines = data.map((cells, row) => ({ line: row + 1, cells: cells.map(cellText) }));
-      if (lines.length > 0) sheets.push({ sheet, lines });
+      if (lines.length > 0) sheets.push({ sheet, name: `${input.name}[${sheet}]`, lines });
     }
   }
-  return sheets;
+  return sheets.length === 1 ? [{ ...sheets[0]!, name: input.name }] : sheets;
 }
 
 async function namesDraftColumn(input: Input): Promise<boolean> {
-  for await (const member of onDisk(input, async function* (path) {
+  const members = onDisk(input, async function* (path) {
     for (const member of await zipMembers({ name: input.name, path })) yield await buffer(member.bytes());
-  })) {
-    if (member.includes(`>${draftColumns[0]}<`)) return true;
-  }
+  });
+  for await (const bytes of members) if (bytes.includes(`>${draftColumns[0]}<`)) return true;
   return false;
 }
 
@@ -59,9 +65,9 @@ export const xlsx: Format = {
     const sheets = await readSheets(input);
     const isAlone = sheets.length === 1;
     const refusals: ColumnError[] = [];
-    for (const { sheet, lines } of sheets) {
+    for (const { sheet, name, lines } of sheets) {
       try {
-        yield* tableRows(isAlone ? input.name : `${input.name}[${sheet}]`, [lines], options, note, isAlone);
+        yield* tableRows(name, [lines], options, note, isAlone);
       } catch (error) {
         if (!(error instanceof ColumnError)) throw error;
         if (refusals.push(error) === sheets.length) throw refusals[0];
@@ -85,8 +91,7 @@ export const xlsx: Format = {
       const sheets = await readSheets(input);
       const isAlone = sheets.length === 1;
       const [copies, refusals]: [Copy[], ColumnError[]] = [[], []];
-      for (const { sheet, lines } of sheets) {
-        const name = isAlone ? input.name : `${input.name}[${sheet}]`;
+      for (const { sheet, name, lines } of sheets) {
         const layout = await layoutToDraft(name, () => [lines], options, isAlone).catch((error) => {
           if (!(error instanceof ColumnError) || refusals.push(error) === sheets.length) throw error;
         });

@@ -4,7 +4,7 @@ import { UserError } from "../../plan/errors.ts";
 import type { Input } from "./format.ts";
 import { maxLineBytes, readText } from "./text.ts";
 
-export const maxXmlDepth = 100;
+const maxXmlDepth = 100;
 
 export interface XmlElement {
   /** Without a namespace prefix. Attributes keep theirs, as in "xml:lang". */

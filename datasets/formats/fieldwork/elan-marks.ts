@@ -13,10 +13,13 @@ export const snapshotProperty = "kunar-drafted-from";
 export const isDraftTier = ({ attributes }: XmlElement) =>
   !!attributes.LINGUISTIC_TYPE_REF?.startsWith(draftType) || attributes.ANNOTATOR === draftAnnotator;
 
-export const mayBeMarked = (bytes: Buffer) =>
-  [draftType, draftAnnotator, snapshotProperty].some(
-    (mark) => bytes.includes(mark) || bytes.includes(mark, 0, "utf16le"),
-  );
+/** Without its last zero, UTF-16 is found in either byte order. */
+const marks = [draftType, draftAnnotator, snapshotProperty].flatMap((mark) => [
+  Buffer.from(mark),
+  Buffer.from(mark, "utf16le").subarray(0, -1),
+]);
+
+export const mayBeMarked = (bytes: Buffer) => marks.some((mark) => bytes.includes(mark));
 
 const printLength = 8;
 

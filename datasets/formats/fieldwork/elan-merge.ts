@@ -143,6 +143,9 @@ function forkOf(copy: Snapshot[], head: Snapshot[], merged: Snapshot[]): Snapsho
   return ours && (!theirs || ours.date < theirs.date) ? ours : (theirs ?? copy.at(-1));
 }
 
+const countTexts = (utterances: Utterance[]) =>
+  utterances.flatMap(({ source, target }) => [source.text, target.text]).filter(Boolean).length;
+
 /** Rows keep the first file's name, so that a copy changes nothing until a person changes something. */
 export async function mergedRows(input: Input, copies: Input[], options: ReaderOptions, note?: Note): Promise<Row[]> {
   const head = await readVersion(input, options, note);
@@ -153,7 +156,11 @@ export async function mergedRows(input: Input, copies: Input[], options: ReaderO
     // A file of another name may be an older backup, which never had what it lacks.
     const isTheOriginal = version.snapshots.some(({ name }) => name === basename(input.name));
     const trustsGaps = isTheOriginal || head.snapshots.length > 0;
+    const before = utterances;
     utterances = merge(utterances, version.utterances, [input.name, copy.name], fork?.prints ?? new Set(), trustsGaps);
+    if (countTexts(utterances) < Math.max(countTexts(before), countTexts(version.utterances))) {
+      note?.(`what was deleted from either ${input.name} or its copy ${copy.name} is left out of both`);
+    }
     snapshots = [...snapshots, ...version.snapshots];
   }
   return utterances.map(({ row, source, target }) => ({

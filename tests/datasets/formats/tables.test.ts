@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { copyToParquet, withDatabase } from "../../../datasets/database.ts";
 import { readFiles, readPairs } from "../../support/files.ts";
 import { temporaryFolder } from "../../support/step.ts";
+import { workbook } from "../../support/workbook.ts";
 
 const clean = [
   ["Oui, déjà", "Yes, already"],
@@ -83,28 +83,6 @@ test.each([
     message: expect.stringMatching(message),
   });
 });
-
-function workbook(sheets) {
-  const schemas = "http://schemas.openxmlformats.org";
-  const each = (write) => Object.keys(sheets).map(write).join("");
-  const cell = (row) => (text, column) => `<c r="${"ABC"[column]}${row}" t="inlineStr"><is><t>${text}</t></is></c>`;
-  const sheet = (rows) =>
-    rows.map((cells, index) => `<row r="${index + 1}">${cells.map(cell(index + 1)).join("")}</row>`).join("");
-  const link = (name) =>
-    `<Relationship Id="${name}" Type="${schemas}/officeDocument/2006/relationships/worksheet" Target="worksheets/${name}.xml"/>`;
-  const parts = [
-    [
-      "xl/workbook.xml",
-      `<workbook xmlns:r="r"><sheets>${each((name) => `<sheet name="${name}" r:id="${name}"/>`)}</sheets></workbook>`,
-    ],
-    ["xl/_rels/workbook.xml.rels", `<Relationships>${each(link)}</Relationships>`],
-    ...Object.entries(sheets).map(([name, rows]) => [
-      `xl/worksheets/${name}.xml`,
-      `<worksheet><sheetData>${sheet(rows)}</sheetData></worksheet>`,
-    ]),
-  ];
-  return zipSync(Object.fromEntries(parts.map(([name, xml]) => [name, strToU8(xml)])));
-}
 
 test("a workbook read as a dictionary keeps its word classes", async () => {
   const rows = [
