@@ -57,7 +57,7 @@ export function commonPieces(parent: Tokenizer, child: Tokenizer): Record<"inPar
 
 /**
  * Copies whole weights, and of those with a row for each piece, the rows of the pieces that the child has too. An output
- * layer of another kind or size starts afresh. With `centre`, the other rows move to the mean of those copied: a
+ * layer of another kind or size starts afresh. With `centre`, the other rows move to the mean of the learnt ones: a
  * published model's scores may lie far from zero, and new pieces at zero would then drown out the old.
  */
 function copierFor(parent: ModelDescription, child: ModelDescription) {
@@ -77,7 +77,9 @@ function copierFor(parent: ModelDescription, child: ModelDescription) {
       for (const [table, name] of (keepsOutput ? ours : ours.slice(0, 2)).entries()) {
         const { inParent, inChild } = (table === 0 ? source : target)!;
         const rows = aten.indexSelect(from.get(theirs[table]!), 0, uploadIndices(inParent, "cpu"));
-        if (centre) aten.add_(to.get(name), aten.sumAlong(rows, [0]), 1 / inParent.length);
+        const learnt = inParent.length - FIRST_LEARNT_ID;
+        if (centre)
+          aten.add_(to.get(name), aten.sumAlong(aten.narrow(rows, 0, FIRST_LEARNT_ID, learnt), [0]), 1 / learnt);
         aten.indexCopy_(to.get(name), 0, uploadIndices(inChild, "cpu"), rows);
       }
     });

@@ -12,9 +12,11 @@ import { readPickle } from "../../model/published/pickle.ts";
 import { readWeightFile } from "../../model/published/weight-files.ts";
 import { searcherOn } from "../../model/searcher.ts";
 import { loadMembers } from "../../model/torch-translator.ts";
+import { transferWeights } from "../../model/transfer.ts";
 import { translatorOf } from "../../model/translator.ts";
 import { toFloats } from "../../tensor/host.ts";
 import { seededRandom } from "../../tensor/random.ts";
+import { readSafetensors } from "../../tensor/safetensors.ts";
 import { FIRST_LEARNT_ID, START_ID, UNKNOWN_ID } from "../../text/subwords/pieces.ts";
 import { loadVocabulary, saveVocabulary } from "../../text/subwords/vocabulary.ts";
 import { copyOfMarian, imported, marianFolder, recorded, urduPairs } from "../support/marian.ts";
@@ -114,6 +116,16 @@ describe("a child's vocabulary", () => {
     const { child: parent } = await grown("swish", [[`${"किताब पानी ".repeat(50)}${letters}`, "one"]]);
     expect(parent.source.encode("کتاب")).toHaveLength(5);
     expect((await grown("swish", urduPairs(100), parent)).child.source.encode("کتاب")).toHaveLength(1);
+  });
+
+  test("has new pieces about as likely as the parent's", async () => {
+    const parent = await imported(marianFolder("swish"));
+    const { child: vocabulary } = await grown("swish", [["घर", "xyz"]]);
+    const child = { folder: testFolder(), description: { ...parent.description, vocabulary } };
+    transferWeights(parent, child);
+    const biases = readSafetensors(join(child.folder, "weights.safetensors")).get("output.bias").values;
+    const old = biases.subarray(FIRST_LEARNT_ID, parent.description.vocabulary.target.size);
+    expect(biases.at(-1)).toBeCloseTo(old.reduce((sum, bias) => sum + bias) / old.length, 5);
   });
 
   test("loses nothing of a target, with dropout or without", async () => {
