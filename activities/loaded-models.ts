@@ -42,6 +42,12 @@ export function checkLoadedModels(store: Store, plan: Plan, step: PlanStep): Pla
     const { architecture } = firstAncestorOf(step);
     if (architecture) checkFitsParent(step.options.architecture, architecture, step.label);
   }
+  if (isKind(step, "train") && step.options.noise && firstAncestorOf(step).published) {
+    throw new UserError(
+      `${step.label}: pre-training reads and writes the same pieces, but a published model cuts its source and its ` +
+        'target differently. Leave "from" out, or use monolingual text through backTranslate().',
+    );
+  }
   if (!isKind(step, "compare")) return step;
 
   const { systems, members, testSets, lowercase } = step.options;

@@ -111,12 +111,12 @@ function languageOf(given?: string | null): string {
 
 /** From a model card's front matter, where it is a value or a list. "other" is followed by a name. */
 export function licenceIn(card: string): string | undefined {
-  const matter = /^\s*---[ \t]*\r?\n(.*?)^---/ms.exec(card.slice(0, 200_000));
+  const matter = /^\s*---[ \t]*\n(.*?)^---/ms.exec(card.slice(0, 200_000).replace(/\r\n?/g, "\n"));
   if (matter?.index !== 0) return undefined;
   const field = (name: string) =>
-    new RegExp(`^${name}:(.*(?:\\r?\\n[ \\t]*- .*)*)`, "m")
+    new RegExp(`^${name}:(.*(?:\\n[ \\t]*- .*)*)`, "m")
       .exec(matter[1]!)?.[1]
-      ?.split(/\r?\n[ \t]*- |,/)
+      ?.split(/\n[ \t]*- |,/)
       .map((value) => value.replace(/ #.*|["'[\]]/g, "").trim())
       .filter(Boolean)
       .join(", ") || undefined;

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { compare, experiment, pairs, pretrained, split, tag, train } from "kunar";
+import { compare, experiment, pairs, pretrain, pretrained, read, split, tag, train } from "kunar";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { pretrainedStep } from "../../activities/pretrained.ts";
 import { pinPlan, submitPlan } from "../../activities/submission.ts";
@@ -9,7 +9,7 @@ import { withDownloadFolder } from "../../store/downloads.ts";
 import { keyOf, recipeOf } from "../../store/keys.ts";
 import { copyOfMarian, Hub, marianFolder } from "../support/marian.ts";
 import { runStep } from "../support/step.ts";
-import { newStore } from "../support/stores.ts";
+import { newStore, testFolder, writeFiles } from "../support/stores.ts";
 
 beforeEach(() => {
   for (const name of ["HF_ENDPOINT", "HF_TOKEN"]) vi.stubEnv(name, "");
@@ -80,6 +80,8 @@ test("another kind of model is refused before its weights are fetched", async ()
 const data = (target = "en") => split(pairs([], { name: "urdu", source: "ur", target }), { dev: 1, test: 1 });
 const parent = (options?) => pretrained(marianFolder("swish"), options);
 
+const text = () => read(join(writeFiles(testFolder(), { "text.txt": "گھر\n" }), "text.txt"), { language: "ur" });
+
 function withoutWeights() {
   const folder = copyOfMarian("swish");
   rmSync(join(folder, "pytorch_model.bin"));
@@ -93,6 +95,7 @@ test.each([
   ['is a folder, which has no "revision"', () => parent({ revision: "main" })],
   ['"layers" is 6, but its parent has 2', () => train("child", data(), { from: parent(), layers: 6 })],
   ["comes without its optimiser", () => train("child", data(), { from: parent(), inherit: true })],
+  ["cuts its source and its target differently", () => pretrain("more", text(), { from: parent() })],
   ["translates into en, but the references are in de", () => compare({ a: parent() }, data("de").test)],
 ])("submission refuses: %s", async (message, body) => {
   const { pin } = await setUp();
