@@ -1,7 +1,6 @@
-import { readEntries } from "../datasets/dictionary/entries.ts";
+import { type Entry, readEntries } from "../datasets/dictionary/entries.ts";
 import { annotate, packAnnotated, type Translation } from "../model/annotated-text.ts";
-import { UserError } from "../plan/errors.ts";
-import type { AnnotateOptions } from "../plan/steps/pretrain.ts";
+import type { AnnotateOptions } from "../plan/token-streams.ts";
 import { compilePipeline } from "../text/pipeline.ts";
 import type { Tokenizer } from "../text/subwords/tokenizer.ts";
 import { loadVocabulary } from "../text/subwords/vocabulary.ts";
@@ -14,12 +13,15 @@ const remember = rememberLast<{ tokenizer: Tokenizer; dictionary?: TermFinder<Tr
 export const annotateStep = tokenStep<"annotate">("sentence", async ({ input, inputs, options: { inject } }) => {
   const identity = JSON.stringify([input("vocabulary"), inputs("dictionary"), inject]);
   const { tokenizer, dictionary } = await remember(identity, async () => {
-    const { source: tokenizer, shared } = loadVocabulary(input("vocabulary"));
-    if (!shared) throw new UserError("pre-training reads and writes the same text, and so needs a shared vocabulary.");
+    const tokenizer = loadVocabulary(input("vocabulary")).source;
     return { tokenizer, dictionary: inject && (await finderFor(input("dictionary"), inject, tokenizer)) };
   });
   return ({ source }) => packAnnotated(annotate(source.trim(), tokenizer, dictionary));
 });
+
+/** Without a word class, a single character is mostly a particle or the like. */
+const isLikelyNoun = ({ source, target, wordClass }: Entry) =>
+  wordClass ? wordClass === "noun" : [source, target].every((term) => [...term].length > 1);
 
 async function finderFor(folder: string, inject: NonNullable<AnnotateOptions["inject"]>, tokenizer: Tokenizer) {
   const [own, other] = [compilePipeline(inject.own), compilePipeline(inject.other)];
@@ -28,7 +30,7 @@ async function finderFor(folder: string, inject: NonNullable<AnnotateOptions["in
     (await readEntries(folder)).map((entry) => {
       let ids: number[] | undefined;
       const translation = {
-        isNoun: entry.wordClass === "noun",
+        isNoun: isLikelyNoun(entry),
         // Most entries of a large dictionary are never met.
         get ids() {
           ids ??= tokenizer.encodeInside(other(entry[translated]));

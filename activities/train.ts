@@ -10,6 +10,7 @@ import { countExamples, listBlocks } from "../model/token-files.ts";
 import { runTraining, type TrainingEvent } from "../model/trainer.ts";
 import { type DevScores, scoreOnDev } from "../model/validation.ts";
 import { checkOptionsApply } from "../plan/architecture.ts";
+import { UserError } from "../plan/errors.ts";
 import { publishedDefaults, recurrentDefaults, rehearses, sizedDefaults } from "../plan/sizing.ts";
 import { trainingSchema } from "../plan/training.ts";
 import { shapeOf } from "../tensor/host.ts";
@@ -47,7 +48,13 @@ export const trainStep: Step<"train"> = {
     const { description, fill } = await startingPoint(context, options, stored.flat());
     const { architecture, vocabulary } = description;
     checkOptionsApply(given, architecture);
-    const corpora = stored.map((blocks, index) => ({ blocks, weight: options.weights[index]! }));
+    if (options.noise && !vocabulary.shared) {
+      throw new UserError("pre-training reads and writes the same text, and so needs a shared vocabulary.");
+    }
+    const corpora = stored.map((blocks, index) => {
+      const isRehearsed = rehearse && index === stored.length - 1;
+      return { blocks, weight: options.weights[index]!, noise: isRehearsed ? options.rehearsedNoise : options.noise };
+    });
     const dev = await readDevSet(inputs("dev"), description, options.noise);
     const bleuIn = options.stopOn.includes("bleu") ? options.sides.target.language : undefined;
     const placement = placementFor(device, options.precision);
@@ -61,7 +68,7 @@ export const trainStep: Step<"train"> = {
       const { updates, converged, validations, best, tokensPerSecond } = await runTraining({
         learner,
         training: options,
-        data: { corpora, vocabulary, noise: options.noise },
+        data: { corpora, vocabulary },
         validate: () => scoreOnDev({ weights: learner.published, shape: learner.shape }, vocabulary, dev, bleuIn),
         checkpoints,
         savesInBackground: device !== "cpu",
@@ -81,7 +88,7 @@ export const trainStep: Step<"train"> = {
         validations,
       );
       const ending = converged ? "converged" : "step limit";
-      const how = rehearse ? `${ending}, rehearsing the parent's pairs` : ending;
+      const how = rehearse ? `${ending}, rehearsing the parent's ${options.rehearsedNoise ? "text" : "pairs"}` : ending;
       const text = `best at update ${best.update} of ${updates} (${how}): dev ${describeScores(best)}`;
       const settings = { ...architecture, ...trainingSchema.strip().parse(options), ...(parent && { rehearse }) };
       const parameters = shapeOf(learner.weights.master.flat)[0];

@@ -62,7 +62,7 @@ try {
   const vocabulary = { source: tokenizer, target: tokenizer, shared: true };
   for (const name of ["bart", "dictionary", "mixed"]) {
     const stream = new MixedStream(
-      { corpora, vocabulary, noise: noiseSchema.parse(name) },
+      { corpora: corpora.map((corpus) => ({ ...corpus, noise: noiseSchema.parse(name) })), vocabulary },
       trainingSchema.parse({}),
       [],
     );

@@ -9,22 +9,19 @@ import { addNoise } from "./noise.ts";
 import type { Block } from "./token-files.ts";
 
 export interface TrainingData {
-  corpora: { blocks: Block[]; weight: number }[];
+  /** One with `noise` is annotated text, to be restored from that. */
+  corpora: { blocks: Block[]; weight: number; noise?: Noise }[];
   vocabulary: Vocabulary;
-  /** The corpora are then annotated text, to be restored from this. */
-  noise?: Noise;
 }
 
 /** Batches in which each corpus has a share of the tokens by its weight, whatever its size. */
 export class MixedStream {
   readonly #streams: BatchStream[];
 
-  constructor({ corpora, vocabulary, noise }: TrainingData, training: Training, positions: readonly DataPosition[]) {
+  constructor({ corpora, vocabulary }: TrainingData, training: Training, positions: readonly DataPosition[]) {
     const total = corpora.reduce((sum, { weight }) => sum + weight, 0);
-    const vary = noise
-      ? (sentence: Example, random: Random) => addNoise(sentence, noise, random)
-      : subwordDropout(vocabulary, training.subwordDropout);
-    this.#streams = corpora.map(({ blocks, weight }, index) => {
+    this.#streams = corpora.map(({ blocks, weight, noise }, index) => {
+      const vary = noise ? denoising(vocabulary, noise) : subwordDropout(vocabulary, training.subwordDropout);
       const batchTokens = (training.batchTokens * weight) / total;
       return new BatchStream(blocks, { batchTokens, seed: deriveSeed(training.seed, index), vary }, positions[index]);
     });
@@ -37,6 +34,15 @@ export class MixedStream {
   async next(): Promise<Example[]> {
     return (await Promise.all(this.#streams.map((stream) => stream.next()))).flat();
   }
+}
+
+/** Annotated text is in the source's pieces, of which a decoder may have only some. */
+function denoising({ source, target, shared }: Vocabulary, noise: Noise) {
+  return (sentence: Example, random: Random): Example => {
+    const pair = addNoise(sentence, noise, random);
+    if (shared) return pair;
+    return { ...pair, target: Int32Array.from(target.encode(source.decode(pair.target)).slice(0, MAX_POSITIONS - 1)) };
+  };
 }
 
 /** Encoding is lossless, so the stored ids give back the text to segment anew. */

@@ -4,6 +4,7 @@ import { UserError } from "./errors.ts";
 import type { OutputRef } from "./plan.ts";
 import type { TextStage } from "./steps/text.ts";
 import type { TranslateOptions } from "./steps/translate.ts";
+import type { PairStream, TextStream } from "./token-streams.ts";
 
 /** One language of a corpus, and the stages that turn its original text into its working text. */
 export interface Side {
@@ -87,11 +88,6 @@ export interface Documents {
   target: string;
 }
 
-export interface TrainingCorpus {
-  corpus: Corpus;
-  maxLength: number;
-}
-
 export interface Model {
   type: "model";
   name: string;
@@ -108,8 +104,8 @@ export interface Model {
     vocabulary: OutputRef;
     /** All that its vocabulary has. */
     tags: string[];
-    /** Absent after pre-training. */
-    trainedOn?: TrainingCorpus;
+    /** Its main corpus, or after pre-training its texts. */
+    trainedOn: PairStream | TextStream[];
   };
 }
 

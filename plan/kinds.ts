@@ -15,7 +15,6 @@ import type { ExportOptions } from "./steps/export.ts";
 import type { FilterOptions } from "./steps/filter.ts";
 import type { OverlapOptions, SharingWordsOptions } from "./steps/loanwords.ts";
 import type { OpusOptions } from "./steps/opus.ts";
-import type { AnnotateOptions } from "./steps/pretrain.ts";
 import type { PretrainedOptions } from "./steps/pretrained.ts";
 import type { ReverseOptions } from "./steps/reverse.ts";
 import type { SegmenterOptions } from "./steps/segmenter.ts";
@@ -25,10 +24,11 @@ import type { SubwordsOptions } from "./steps/subwords.ts";
 import type { TagOptions } from "./steps/tag.ts";
 import type { ChooseTermsOptions, TerminologyOptions, WithholdOptions } from "./steps/terminology.ts";
 import type { RewriteOptions } from "./steps/text.ts";
-import type { EncodeOptions, TrainOptions } from "./steps/train.ts";
+import type { TrainOptions } from "./steps/train.ts";
 import type { ScoreOptions, TranslateOptions } from "./steps/translate.ts";
 import type { ContrastOptions, ReplaceOptions, TwinsOptions } from "./steps/varieties.ts";
 import type { MapVectorsOptions, ReadVectorsOptions, WordVectorsOptions } from "./steps/vectors.ts";
+import type { AnnotateOptions, EncodeOptions } from "./token-streams.ts";
 
 /** Each kind's options as they stand in a plan: checked, and with defaults filled in. */
 export interface StepOptions {
@@ -125,7 +125,7 @@ const definitions: { [Kind in StepKind]: KindDefinition<keyof StepOptions[Kind]>
   reverse: { version: 1, outputs: ["corpus"] },
   synthesize: { version: 1, outputs: ["corpus"] },
   roundtrip: { version: 1, outputs: ["corpus", "dropped"] },
-  annotate: { version: 1, outputs: ["tokens", "dropped"] },
+  annotate: { version: 2, outputs: ["tokens", "dropped"] },
   subwords: { version: 1, outputs: ["vocabulary"] },
   encode: { version: 1, outputs: ["tokens", "dropped"] },
   initialize: { version: 2, outputs: ["model", "optimizer", "vocabulary"], tensors: true },

@@ -1,17 +1,19 @@
 // Which corpora may share a training's batches.
 import { UserError } from "./errors.ts";
-import { type Corpus, checkSameSteps, haveSameSteps, isSame, type Model, type TrainingCorpus } from "./handles.ts";
+import { type Corpus, checkSameSteps, haveSameSteps, isSame, type Model } from "./handles.ts";
 import { baseLanguage } from "./languages.ts";
 import { tagsTellApart } from "./tags.ts";
+import type { PairStream, TextStream } from "./token-streams.ts";
 
 /** Unasked, a child takes its parent's pairs only if their targets are written just as its own are. */
 export function rehearsedBy(
   where: string,
   corpus: Corpus,
   settings: { from?: Model; rehearse?: boolean; mix: readonly unknown[] },
-): TrainingCorpus | undefined {
+): PairStream | TextStream | undefined {
   const { from: parent, rehearse, mix } = settings;
   const trainedOn = parent?.planned?.trainedOn;
+  if (Array.isArray(trainedOn)) return rehearse ? textInTargetOf(where, corpus, trainedOn) : undefined;
   if (rehearse) {
     if (!trainedOn) {
       throw new UserError(
@@ -30,6 +32,13 @@ export function rehearsedBy(
     !isSame(ref, corpus.ref)
     ? trainedOn
     : undefined;
+}
+
+function textInTargetOf(where: string, { name, target }: Corpus, texts: TextStream[]): TextStream {
+  const text = texts.find(({ corpus }) => corpus.source.language === target.language);
+  if (!text) throw new UserError(`${where}: "rehearse" needs a parent that was pre-trained on ${target.language}.`);
+  checkSameSteps(where, [name, text.corpus.name], target, text.corpus.source, "Give both the same steps.");
+  return text;
 }
 
 export function checkCanBeMixed(where: string, [main, ...others]: readonly Corpus[], role: string): void {

@@ -6,8 +6,8 @@ import { baseLanguage } from "../languages.ts";
 import { noiseSchema } from "../noise.ts";
 import { countSchema, parseName, parseOptions } from "../options.ts";
 import { originOf } from "../origin.ts";
+import { type AnnotateOptions, type TextStream, tokensOf } from "../token-streams.ts";
 import { exclude, sample } from "./select.ts";
-import type { TextStage } from "./text.ts";
 import { learningOf, trainSchema } from "./train.ts";
 
 export const pretrainSchema = trainSchema.omit({ mix: true }).extend({
@@ -21,12 +21,6 @@ export const pretrainSchema = trainSchema.omit({ mix: true }).extend({
   noise: noiseSchema.optional().describe('"bart", "dictionary", "mixed" or the rates; by default all that can be used'),
   dev: countSchema.default(200).describe("Sentences of each text that are set aside to validate on"),
 });
-
-export interface AnnotateOptions {
-  maxLength: number;
-  /** The side of the dictionary that this text's language is on, and the stages that each side goes through. */
-  inject?: { found: "source" | "target"; own: TextStage[]; other: TextStage[] };
-}
 
 /** Trains a model to restore monolingual text from a noisy copy. The result is a parent for `train`. */
 export function pretrain(
@@ -56,16 +50,12 @@ export function pretrain(
     return { dev, train: exclude(text, [dev]) };
   });
   const origin = originOf({ where, name, settings, given: options, data: parts.map(({ train }) => train) });
-  const annotated = (part: "train" | "dev") =>
-    parts.map(({ [part]: text }, index) => {
+  const streamsOf = (part: "train" | "dev") =>
+    parts.map(({ [part]: corpus }, index): TextStream => {
       const inject = injections[index];
-      const inputs = {
-        corpus: [text.ref],
-        vocabulary: origin.inputs.vocabulary,
-        dictionary: inject ? [dictionary!.ref] : [],
-      };
-      return addStep("annotate", text.name, { maxLength, inject }, inputs)("tokens");
+      return { corpus, maxLength, noise, inject, dictionary: inject ? [dictionary!.ref] : [] };
     });
+  const annotated = (part: "train" | "dev") => streamsOf(part).map((text) => tokensOf(text, origin.inputs.vocabulary));
   const sides = { source: texts[0]!.source, target: texts[0]!.source };
   const output = addStep(
     "train",
@@ -81,7 +71,7 @@ export function pretrain(
     seen: [...origin.seen, ...parts.map(({ train }) => train.ref)],
     heldOut: settings.from?.heldOut,
     sides,
-    planned: origin.planned,
+    planned: origin.planned && { ...origin.planned, trainedOn: streamsOf("train") },
   };
 }
 

@@ -10,6 +10,7 @@ import { isShaped, originOf, originSchema } from "../origin.ts";
 import type { OutputRef, PlanStep } from "../plan.ts";
 import { type Rehearse, type SizedOption, sizedOptions, sizingFingerprint } from "../sizing.ts";
 import { withTagsOf } from "../tags.ts";
+import { tokensOf } from "../token-streams.ts";
 import { type Training, trainingSchema } from "../training.ts";
 
 export const trainSchema = z.strictObject({
@@ -28,7 +29,7 @@ export const trainSchema = z.strictObject({
     .boolean()
     .optional()
     .describe(
-      "Go on training on the parent's corpus too, with the child's weight. By default a child with few pairs does",
+      "Go on training on the parent's pairs or text too, with the child's weight. By default a child with few pairs does, on pairs",
     ),
   maxLength: countSchema
     .max(1000)
@@ -39,10 +40,6 @@ export const trainSchema = z.strictObject({
 
 export type TrainSettings = z.input<typeof trainSchema>;
 
-export interface EncodeOptions {
-  maxLength: number;
-}
-
 /** What is absent is sized from the data, or comes from the parent. */
 export interface TrainOptions extends Omit<Training, SizedOption>, Partial<Pick<Training, SizedOption> & Architecture> {
   sides: Sides;
@@ -50,6 +47,8 @@ export interface TrainOptions extends Omit<Training, SizedOption>, Partial<Pick<
   weights: number[];
   /** The last input of `tokens` is then the parent's corpus. */
   rehearse?: Rehearse;
+  /** That corpus is then monolingual text, to be restored from this noise. */
+  rehearsedNoise?: Noise;
   sizing?: string;
   /** The inputs `tokens` and `dev` are then monolingual text, as `annotate` writes it. */
   noise?: Noise;
@@ -75,15 +74,18 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
     ...corpora.map((corpus, index) => ({ corpus, maxLength, weight: mix[index - 1]?.weight ?? 1 })),
     ...(rehearsed ? [{ ...rehearsed, weight: 1 }] : []),
   ];
-  const { vocabulary } = origin.inputs;
-  const tokens = streams.map(({ corpus: { name: subject, ref }, maxLength }) =>
-    addStep("encode", subject, { maxLength }, { corpus: [ref], vocabulary })("tokens"),
-  );
+  const tokens = streams.map((stream) => tokensOf(stream, origin.inputs.vocabulary));
   const sides = withTagsOf(corpus, [...corpora, ...(parent?.sides ? [parent.sides] : [])]);
   const output = addStep(
     "train",
     name,
-    { ...origin.shape, ...training, sides, weights: streams.map(({ weight }) => weight) },
+    {
+      ...origin.shape,
+      ...training,
+      sides,
+      weights: streams.map(({ weight }) => weight),
+      rehearsedNoise: rehearsed?.noise,
+    },
     { tokens, dev: [dev.ref], ...origin.inputs },
   );
   const splits = [data, ...mix.map((other) => other.data)].filter((other) => other.type === "splits");

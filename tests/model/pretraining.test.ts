@@ -26,7 +26,14 @@ beforeAll(async () => {
     });
     const data = split(pairs(counting(60, 3, "fr", "en"), { source: "fr", target: "en" }), { dev: 10 });
     const own = targetOnly(vocabulary, texts[1]);
-    return { parent, child: train("child", data, { from: parent, vocabulary: own, maxSteps: 1 }) };
+    const withoutSevens = counting(150, 4, "fr", "en").filter(([source]) => !source.includes("sept"));
+    const few = split(pairs(withoutSevens, { name: "few", source: "fr", target: "en" }), { dev: 10 });
+    const { layers, width, heads, feedForward, ...learning } = counter;
+    return {
+      parent,
+      child: train("child", data, { from: parent, vocabulary: own, maxSteps: 1 }),
+      rehearsing: train("rehearsing", few, { ...learning, from: parent, vocabulary: own, rehearse: true }),
+    };
   });
 });
 
@@ -36,6 +43,16 @@ test("pre-training learns to restore injected words, in both languages", async (
   expect(await translator.translate(["one deux five seven", "huit three un un"])).toEqual([
     "one two five seven",
     "huit trois un un",
+  ]);
+});
+
+test("a child that rehearses its parent's text translates a term that only the dictionary has", async () => {
+  expect(done.resultOf("rehearsing").summary.text).toContain("rehearsing the parent's text");
+  const translator = loadTorchTranslator(done.folderOf(done.handles.rehearsing), { device });
+  onTestFinished(translator.free);
+  expect(await translator.translate(["deux sept un cinq", "sept huit trois"])).toEqual([
+    "two seven one five",
+    "seven eight three",
   ]);
 });
 

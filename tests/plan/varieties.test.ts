@@ -55,6 +55,7 @@ test.each([
   ['needs a "dictionary"', () => pretrain("a", text(), { noise: "mixed" })],
   ["no text is in either", () => pretrain("a", text("bo"), { dictionary: entries() })],
   ["more than 1", () => pretrain("a", text(), { noise: { mask: 0.6, delete: 0.6 } })],
+  ["pre-trained on en", () => train("b", splits(), { from: pretrain("a", text("bo")), rehearse: true })],
 ])("a plan is refused with: %s", (message, body) => {
   expect(() => planOf(body)).toThrow(message);
 });
