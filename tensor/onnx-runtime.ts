@@ -1,14 +1,21 @@
 // onnxruntime-node is optional and native, so it is loaded only when a graph is about to run.
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import type { InferenceSession } from "onnxruntime-node";
 import { UserError } from "../plan/errors.ts";
+import { installOnnxRuntime } from "../toolchain/onnxruntime.ts";
 
 export type Runtime = typeof import("onnxruntime-node");
 
+async function fromCacheIfMissing(error: NodeJS.ErrnoException): Promise<Runtime> {
+  if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
+  return createRequire(`${await installOnnxRuntime(console.error)}/`)("onnxruntime-node");
+}
+
 export async function loadRuntime(): Promise<Runtime> {
   try {
-    return await import("onnxruntime-node");
+    return await import("onnxruntime-node").catch(fromCacheIfMissing);
   } catch (cause) {
     throw new UserError(
       `An exported model needs onnxruntime-node, which did not load: ${(cause as Error).message.split("\n")[0]}. ` +

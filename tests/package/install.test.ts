@@ -79,6 +79,13 @@ describe("installed from the package", () => {
     expect(readFileSync(join(fromFile, "recordings", "story.drafts.eaf"), "utf8")).toMatch(/TIER_ID="[^"]*draft/);
   });
 
+  test("an exported model translates even if npm left onnxruntime-node out", async () => {
+    rmSync(join(fromFile, "node_modules", "onnxruntime-node"), { recursive: true });
+    await kunar(fromFile, "export ur-en/child exported");
+    const translate = "echo '13 منٹ پہلے' | node_modules/.bin/kunar translate exported";
+    expect(await shell(fromFile, translate, { KUNAR_CACHE: join(scratch, "a cache") })).toContain("minutes");
+  });
+
   test.for(["quickstart", "gawarbati", "swiss-german", "tetun", "tibetan"])("the experiment %s loads", async (name) => {
     // With no data, only a parameter that it lacks gives an answer that needs no files.
     await expect(kunar(fromFile, `plan node_modules/kunar/experiments/${name}.ts --set absent=1`)).rejects.toThrow(
