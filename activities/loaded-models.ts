@@ -1,4 +1,5 @@
 // Planning reads no files, so its checks of a model are made here, at submission, for one that is loaded or published.
+
 import { type DescriptionFile, readDescriptionFile } from "../model/description-file.ts";
 import { checkFitsParent } from "../plan/architecture.ts";
 import { UserError } from "../plan/errors.ts";
@@ -6,6 +7,7 @@ import { namesOneLanguage, shortestCode } from "../plan/languages.ts";
 import { isKind, type OutputRef, type Plan, type PlanStep } from "../plan/plan.ts";
 import { writesLowerCase } from "../plan/steps/evaluate.ts";
 import { checkCanBeScored, type Writer } from "../plan/steps/trial.ts";
+import { languageUnder } from "../plan/tags.ts";
 import type { Store } from "../store/store.ts";
 import { findSavedModel } from "./saved-model.ts";
 
@@ -29,13 +31,20 @@ export function checkLoadedModels(store: Store, plan: Plan, step: PlanStep): Pla
   function loadedWritersOf(translations: OutputRef, language: string): Writer[] {
     return modelsOf(translations).flatMap((given) => {
       const model = isKind(given, "export") ? producerOf(given.inputs.model![0]!) : given;
-      const underTag = (producerOf(translations) as PlanStep<"translate">).options.tag !== undefined;
-      if (isKind(model, "pretrained") && !underTag) checkWrites(step.label, model, language);
+      const { tag } = (producerOf(translations) as PlanStep<"translate">).options;
+      if (isKind(model, "pretrained") && tag === undefined) checkWrites(step.label, model, language);
       if (!isKind(model, "load")) return [];
-      const { target } = describe(model).sides;
-      const targetLanguage = namesOneLanguage(target.language) ? target.language : undefined;
-      return { name: model.options.reference, targetLanguage, targetPipeline: target.pipeline };
+      const { sides } = describe(model);
+      const written = languageUnder(sides, tag);
+      const targetLanguage = written && namesOneLanguage(written) ? written : undefined;
+      return { name: model.options.reference, targetLanguage, targetPipeline: sides.target.pipeline };
     });
+  }
+
+  function publishedParentsOf(translations: OutputRef): string[] {
+    const { kind, inputs } = producerOf(translations);
+    if (kind === "replace") return inputs.translations!.flatMap(publishedParentsOf);
+    return modelsOf(translations).flatMap((model) => firstAncestorOf(model).published?.name ?? []);
   }
 
   if (isKind(step, "initialize")) {
@@ -48,10 +57,10 @@ export function checkLoadedModels(store: Store, plan: Plan, step: PlanStep): Pla
         'target differently. Leave "from" out, or use monolingual text through backTranslate().',
     );
   }
-  if (!isKind(step, "compare")) return step;
+  if (!isKind(step, "compare") && !isKind(step, "contrast") && !isKind(step, "terminology")) return step;
 
-  const { systems, members, testSets, lowercase } = step.options;
-  const lowercased = new Set(step.options.lowercased);
+  const { systems, members, testSets } = step.options;
+  const lowerCaseWriters: string[] = [];
   const published = new Map<string, string[]>();
   const unread = [...step.inputs.translations!];
   for (const { name, targetLanguage } of testSets) {
@@ -59,12 +68,15 @@ export function checkLoadedModels(store: Store, plan: Plan, step: PlanStep): Pla
       const own = unread.splice(0, members?.[index] ?? 1);
       for (const writer of own.flatMap((translations) => loadedWritersOf(translations, targetLanguage))) {
         checkCanBeScored(step.label, writer, name, targetLanguage);
-        if (!lowercase && writesLowerCase(writer)) lowercased.add(system);
+        if (writesLowerCase(writer)) lowerCaseWriters.push(system);
       }
-      const parents = own.flatMap(modelsOf).flatMap((model) => firstAncestorOf(model).published?.name ?? []);
+      const parents = own.flatMap(publishedParentsOf);
       if (parents.length > 0) published.set(system, [...new Set(parents)]);
     }
   }
+  if (!isKind(step, "compare")) return step;
+
+  const lowercased = new Set(step.options.lowercase ? [] : [...(step.options.lowercased ?? []), ...lowerCaseWriters]);
   const learnt = {
     ...(lowercased.size > 0 && { lowercased: [...lowercased] }),
     ...(published.size > 0 && { published: [...published].map(([system, parents]) => ({ system, parents })) }),

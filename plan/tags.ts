@@ -1,10 +1,20 @@
 // What a corpus or a model knows of the tags before its sources.
+
 import { UserError } from "./errors.ts";
 import { type Side, type Sides, sidesOf } from "./handles.ts";
+import { baseLanguage } from "./languages.ts";
 import { suggest } from "./options.ts";
 
 /** What stands before new text: nothing for a side without tags, and undefined if a choice is needed. */
 export const defaultTagOf = ({ tags, defaultTag }: Side) => (tags ? defaultTag : "");
+
+/** What a model writes under a tag. Without one, a model of several languages follows the tags of its rows. */
+export function languageUnder({ source, target }: Sides, tag?: string): string | undefined {
+  const languages = new Map(Object.entries(target.byTag ?? {}));
+  if (tag !== undefined) return languages.get(tag) ?? target.language;
+  const hasSeveral = new Set([...languages.values()].map(baseLanguage)).size > 1;
+  return hasSeveral && defaultTagOf(source) === undefined ? undefined : target.language;
+}
 
 /** The sides of `main`, knowing the others' tags too. */
 export function withTagsOf(main: Sides, others: readonly Sides[]): Sides {

@@ -4,7 +4,7 @@ import { expectHandle, type Model, type System } from "../handles.ts";
 import { parseOptions } from "../options.ts";
 import { isKind, type PlanStep } from "../plan.ts";
 import type { Training } from "../training.ts";
-import { translatorOf } from "./translate.ts";
+import { systemOfModels } from "./translate.ts";
 
 export const exportSchema = z.strictObject({
   precision: z.enum(["fp32", "int8"]).default("fp32").describe("int8 is smaller and faster, and a little less exact"),
@@ -37,5 +37,5 @@ export function exportModel(model: Model, options?: z.input<typeof exportSchema>
   const corpora = seen.map(({ step }) => corpusNameOf(plannedStep(step)));
   const inputs = { model: [ref], seen, curve: stopOn ? [{ step: ref.step, output: "curve" }] : [] };
   const exported = addStep("export", name, { ...settings, name, corpora, stopOn }, inputs)("export");
-  return translatorOf(`${name}-${settings.precision}`, [{ ...model, ref: exported }]);
+  return systemOfModels(`${name}-${settings.precision}`, [{ ...model, ref: exported }]);
 }

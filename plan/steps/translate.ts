@@ -10,9 +10,8 @@ import {
   type System,
   type Translations,
 } from "../handles.ts";
-import { baseLanguage } from "../languages.ts";
 import { countSchema, parseOptions, seedSchema } from "../options.ts";
-import { checkIsKnown, defaultTagOf } from "../tags.ts";
+import { checkIsKnown, defaultTagOf, languageUnder } from "../tags.ts";
 
 export const searchSchema = z.strictObject({
   beam: countSchema.max(100).default(5).describe("Hypotheses kept for each sentence; 1 is greedy search"),
@@ -41,7 +40,7 @@ export interface ScoreOptions {
   tag?: string;
 }
 
-export function translatorOf(name: string, models: Model[], tag?: string): OtherSystem {
+export function systemOfModels(name: string, models: Model[], tag?: string): OtherSystem {
   const { sides, planned } = models[0]!;
   const inputsFor = (corpus: Corpus) => ({ model: models.map(({ ref }) => ref), corpus: [corpus.ref] });
   function tagFor(corpus: Corpus, chosen = tag): string | undefined {
@@ -51,33 +50,27 @@ export function translatorOf(name: string, models: Model[], tag?: string): Other
       `${name} was trained under several tags (${sides.source.tags!.join(", ")}). Choose one with tag().`,
     );
   }
-  const languageUnder = new Map(Object.entries(sides?.target.byTag ?? {}));
-  // Without a tag of its own it follows those of the rows, into any of its languages.
-  const followsRows = tag === undefined && new Set([...languageUnder.values()].map(baseLanguage)).size > 1;
   return {
     type: "system",
     name,
     seen: distinct(models.flatMap(({ seen }) => seen)),
     heldOut: distinct(models.flatMap(({ heldOut }) => heldOut ?? [])),
     sourceLanguage: sides?.source.language,
-    targetLanguage:
-      followsRows && defaultTagOf(sides!.source) === undefined
-        ? undefined
-        : (languageUnder.get(tag!) ?? sides?.target.language),
+    targetLanguage: sides && languageUnder(sides, tag),
     targetPipeline: distinct(models.map((model) => model.sides?.target.pipeline ?? [])).flat(),
     translate: (corpus, options) =>
       addStep("translate", name, { ...options, tag: tagFor(corpus, options.tag) }, inputsFor(corpus))("translations"),
     score: models.some(({ ref }) => ref.output === "export")
       ? undefined
       : (corpus) => addStep("score", name, { tag: tagFor(corpus) }, inputsFor(corpus))("likelihoods"),
-    underTag: (chosen) => translatorOf(name, models, chosen),
+    underTag: (chosen) => systemOfModels(name, models, chosen),
     knownTags: planned?.tags,
   };
 }
 
 export function systemOf(where: string, given: unknown): OtherSystem {
   const system = expectHandle(where, given, "model", "system");
-  return system.type === "model" ? translatorOf(system.name, [system]) : system;
+  return system.type === "model" ? systemOfModels(system.name, [system]) : system;
 }
 
 /** Translates with the mean of several models' probabilities. They must share a vocabulary. */
@@ -87,7 +80,7 @@ export function ensemble(members: readonly Model[]): System {
   const [first, ...others] = models.filter(({ planned }) => planned);
   const stranger = others.find(({ planned }) => planned!.vocabulary.step !== first!.planned!.vocabulary.step);
   if (stranger) throw new UserError(`ensemble: ${first!.name} and ${stranger.name} have different vocabularies.`);
-  return translatorOf(`${models[0]!.name}+${models.length - 1}`, models);
+  return systemOfModels(`${models[0]!.name}+${models.length - 1}`, models);
 }
 
 /** Translates a corpus's original source text. */

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { compare, ensemble, model, pairs, split, train } from "kunar";
+import { compare, dictionary, ensemble, model, pairs, split, tag, terminology, train } from "kunar";
 import { expect, test } from "vitest";
 import { loadStep } from "../../activities/load.ts";
 import { pinPlan, submitPlan } from "../../activities/submission.ts";
@@ -13,7 +13,8 @@ import { planOf, stepOf } from "../plan/support.ts";
 import { runStep } from "../support/step.ts";
 import { newStore, testFolder, writeFiles } from "../support/stores.ts";
 
-const data = () => split(pairs([], { name: "urdu", source: "ur", target: "en" }), { dev: 1, test: 1 });
+const urduToEnglish = { name: "urdu", source: "ur", target: "en" };
+const data = () => split(pairs([], urduToEnglish), { dev: 1, test: 1 });
 const pin = (body, store = newStore()) => pinPlan(store, planOf(body), {});
 
 function saved(target = {}) {
@@ -28,6 +29,11 @@ test.each([
     "was trained on transliterated targets",
     () => compare({ a: [saved(), ensemble([saved({ pipeline: [{ kind: "transliterate" }] })])] }, data().test),
   ],
+  [
+    "terminology: .* translates into de",
+    () => terminology({ a: saved({ language: "de" }) }, data().test, dictionary([["a", "b"]], urduToEnglish)),
+  ],
+  ["translates into de", () => compare({ a: tag(saved({ byTag: { "<2de>": "de" } }), "<2de>") }, data().test)],
   ['initialize a: "layers" is 6, but its parent has 2', () => train("a", data(), { from: saved(), layers: 6 })],
   [
     'initialize b: "layers" is 6, but its parent has 2',
@@ -35,7 +41,13 @@ test.each([
   ],
   ["does not describe a model", () => model(writeFiles(testFolder(), { "model.json": '{"format":1}' }))],
 ])("submission refuses: %s", async (message, body) => {
-  await expect(pin(body)).rejects.toThrow(message);
+  await expect(pin(body)).rejects.toThrow(new RegExp(message));
+});
+
+test("a loaded model is scored in the language that its tag asks for", async () => {
+  const multilingual = () => saved({ language: "de", byTag: { "<2de>": "de", "<2en>": "en" } });
+  const { plan } = await pin(() => compare({ a: tag(multilingual(), "<2en>") }, data().test));
+  expect(stepOf(plan, "compare").options.systems).toEqual(["a"]);
 });
 
 test("a loaded model that writes lower case is noted", async () => {

@@ -1,6 +1,18 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { compare, experiment, pairs, pretrain, pretrained, read, split, tag, train } from "kunar";
+import {
+  compare,
+  dictionary,
+  experiment,
+  pairs,
+  pretrain,
+  pretrained,
+  read,
+  replaceTerms,
+  split,
+  tag,
+  train,
+} from "kunar";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { pretrainedStep } from "../../activities/pretrained.ts";
 import { pinPlan, submitPlan } from "../../activities/submission.ts";
@@ -108,10 +120,12 @@ test("a comparison learns which systems descend from a published model", async (
     const urdu = data("eng");
     const grandchild = train("grandchild", urdu, { from: train("child", urdu, { from: parent() }) });
     const tagged = tag(pretrained(marianFolder("relu")), ">>eng<<");
-    return compare({ alone: train("alone", urdu), grandchild, both: [parent(), tagged] }, urdu.test);
+    const british = replaceTerms(parent(), dictionary([["lorry", "truck"]], { source: "eng-GB", target: "eng" }));
+    return compare({ alone: train("alone", urdu), grandchild, both: [parent(), tagged], british }, urdu.test);
   });
   expect(plan.steps.at(-1).options.published).toEqual([
     { system: "grandchild", parents: ["swish"] },
     { system: "both", parents: ["swish", "relu"] },
+    { system: "british", parents: ["swish"] },
   ]);
 });

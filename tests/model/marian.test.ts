@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -151,6 +151,10 @@ describe("files that do not fit", () => {
   const change = (file, changes) => (folder) =>
     writeFileSync(join(folder, file), JSON.stringify({ ...readJson(folder, file), ...changes }));
   const write = (file, text) => (folder) => writeFileSync(join(folder, file), text);
+  const withTargetsTable = (folder) => {
+    change("tokenizer_config.json", { separate_vocabs: false })(folder);
+    renameSync(join(folder, "target_vocab.json"), join(folder, "vocab.json"));
+  };
   const cut = (file) => (folder) => truncateSync(join(folder, file), 20_000);
 
   test.each([
@@ -161,6 +165,7 @@ describe("files that do not fit", () => {
     ["swish", change("config.json", { decoder_layers: 3 }), "decoder.layers.2.* is missing"],
     ["swish", change("vocab.json", { more: 5000 }), "no row for the vocabulary's id 5000"],
     ["swish", write("vocab.json", "{"), "vocab.json is damaged"],
+    ["gelu", withTargetsTable, "vocab.json has no ids for .*% of the text that source.spm"],
     ["swish", write("source.spm", ""), "source.spm .* not a SentencePiece model"],
     ["swish", write("pytorch_model.bin", "version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"],
     ["swish", cut("pytorch_model.bin"), "pytorch_model.bin .* cut short"],
