@@ -2,14 +2,16 @@
 import type { Corpus, Splits } from "kunar";
 import { exclude, filter, normalize, opus, read, sample, split, transliterate } from "kunar";
 
-export interface Choices {
+type Scheme = "standard" | "shared" | "none";
+
+interface Choices {
   scale: "small" | "smoke" | "paper";
   /** docs/experiments.md gives this folder's layout. */
   data: string;
   child: "auto" | "gwt" | "ur" | "ks";
   /** Whether the parent may learn from MASSIVE, whose English side the Urdu child shares. */
   massive: boolean;
-  scheme: "standard" | "shared" | "none";
+  scheme: "auto" | Scheme;
 }
 
 const CHILD_PAIRS = 2944;
@@ -20,8 +22,9 @@ const standIns = {
   ks: { name: "kashmiri", sets: ["nllb-seed-ks-en"] },
 };
 
-const romanise = (corpus: Corpus, scheme: Choices["scheme"]) =>
-  scheme === "none" ? corpus : transliterate(corpus, { scheme });
+const languageOf = ({ child, scale }: Choices) => (child !== "auto" ? child : scale === "paper" ? "gwt" : "ur");
+
+const romanise = (corpus: Corpus, scheme: Scheme) => (scheme === "none" ? corpus : transliterate(corpus, { scheme }));
 
 function readSets(data: string, sets: string[], part: string, name: string, source: string): Corpus {
   return read(
@@ -30,11 +33,12 @@ function readSets(data: string, sets: string[], part: string, name: string, sour
   );
 }
 
-export function childData({ scale, data, child, scheme }: Choices): Splits {
+function childData(choices: Choices, scheme: Scheme): Splits {
   const prepare = (corpus: Corpus) =>
     romanise(filter(normalize(corpus, { arabicVariants: "source", lengthenedVowels: "source", lowercase })), scheme);
 
-  const language = child !== "auto" ? child : scale === "paper" ? "gwt" : "ur";
+  const { scale, data } = choices;
+  const language = languageOf(choices);
   if (language === "gwt") {
     const recordings = read(`${data}/gawarbati/*.eaf`, { name: "gawarbati", source: "gwt", target: "en" });
     return split(prepare(recordings), { dev: 1000, test: 1000 });
@@ -46,7 +50,7 @@ export function childData({ scale, data, child, scheme }: Choices): Splits {
   return sample(splits, { size: CHILD_PAIRS });
 }
 
-export function parentData({ scale, data, massive, scheme }: Choices, child: Splits): Splits {
+function parentData({ scale, data, massive }: Choices, scheme: Scheme, child: Splits): Splits {
   const prepare = (corpus: Corpus) => romanise(filter(normalize(corpus, { indic: "source", lowercase })), scheme);
 
   if (scale === "paper") {
@@ -62,4 +66,20 @@ export function parentData({ scale, data, massive, scheme }: Choices, child: Spl
     ...split(unseen, { dev: scale === "smoke" ? 50 : 300 }),
     test: scale === "smoke" ? sample(test, { size: 50 }) : test,
   };
+}
+
+/** Both languages in one spelling: `usualScheme`, unless another is chosen. */
+export function corpora(choices: Choices, usualScheme: Scheme): Record<"child" | "hindi", Splits> {
+  const scheme = choices.scheme === "auto" ? usualScheme : choices.scheme;
+  const child = childData(choices, scheme);
+  return { child, hindi: parentData(choices, scheme, child) };
+}
+
+/** What a reader of the scores must know about a stand-in. */
+export function caveat(choices: Choices): string | undefined {
+  const language = languageOf(choices);
+  if (language === "gwt") return undefined;
+  const standIn = `${language === "ur" ? "Urdu" : "Kashmiri"} stands in for Gawarbati.`;
+  if (language !== "ur" || !choices.massive || choices.scale === "paper") return standIn;
+  return `${standIn} The parent shares most of MASSIVE's English training lines with the child, which flatters transfer.`;
 }

@@ -2,7 +2,7 @@
 import type { Model, Splits, System } from "kunar";
 import { compare, experiment, languageModel, pretrained, subwords, train, wordForWord } from "kunar";
 import { choose, type Limited, withEffort } from "./choose.ts";
-import { childData, parentData } from "./gawarbati-data.ts";
+import { caveat, corpora } from "./gawarbati-data.ts";
 import { scales } from "./gawarbati-settings.ts";
 
 const parameters = {
@@ -17,52 +17,43 @@ const parameters = {
   published: "",
 } as const;
 
-type ConfigurationName = "standard" | "optimized";
-
 export default experiment("gawarbati", parameters, (choices) => {
   const settings = scales[choices.scale];
+  const { child, hindi } = corpora(choices, "standard");
+  const fit = (name: string, data: Splits, options: Limited) => train(name, data, withEffort(options, choices.effort));
   const parents: Record<string, Model> = {};
 
-  function corpora(usualScheme: "standard" | "shared" | "none") {
-    const spelt = { ...choices, scheme: choices.scheme === "auto" ? usualScheme : choices.scheme };
-    const child = childData(spelt);
-    return { child, hindi: parentData(spelt, child) };
-  }
-  const { child, hindi } = corpora("standard");
-
-  const fit = (name: string, data: Splits, options: Limited) => train(name, data, withEffort(options, choices.effort));
-
-  function alone(name: ConfigurationName) {
+  // The baseline: the child's pairs and nothing else.
+  function alone(name: "standard" | "optimized") {
     const vocabulary = subwords(child, { size: settings[name].piecesAlone, shared: false });
     return fit(name, child, { ...settings[name].alone, vocabulary });
   }
 
-  function parent(name: ConfigurationName) {
+  // The thesis: romanise both languages, share a vocabulary, train on Hindi, and go on with the child.
+  function transfer(name: "standard" | "optimized") {
     const vocabulary = subwords([hindi, child], { size: settings[name].pieces, balance: true });
     parents[name] = fit(`parent-${name}`, hindi, { ...settings[name].parent, vocabulary });
-    return parents[name];
+    return fit(`transfer-${name}`, child, { ...settings[name].child, from: parents[name] });
   }
 
-  const transfer = (name: ConfigurationName) =>
-    fit(`transfer-${name}`, child, { ...settings[name].child, from: parent(name) });
-
+  // Kunar's recipe: spell the two alike, and let the child extend a vocabulary that is the parent's own.
   function kunar() {
-    const { child, hindi } = corpora("shared");
-    const vocabulary = subwords(hindi, { size: settings.standard.pieces });
-    parents.kunar = fit("parent-kunar", hindi, { ...settings.kunar.parent, vocabulary });
-    return fit("kunar", child, { ...settings.kunar.child, from: parents.kunar });
+    const alike = corpora(choices, "shared");
+    const vocabulary = subwords(alike.hindi, { size: settings.standard.pieces });
+    parents.kunar = fit("parent-kunar", alike.hindi, { ...settings.kunar.parent, vocabulary });
+    return fit("kunar", alike.child, { ...settings.kunar.child, from: parents.kunar });
   }
 
+  // A published parent learnt no romanised text, so the child keeps its own script.
   function published() {
     parents.published = pretrained(choices.published, { name: "parent" });
-    // It learnt no romanised text, so the child keeps its own script.
-    return fit("published", corpora("none").child, { ...settings.kunar.child, from: parents.published });
+    return fit("published", corpora(choices, "none").child, { ...settings.kunar.child, from: parents.published });
   }
 
-  const { language } = child.train.source;
+  const sourceName = child.train.source.language === "gwt" ? "Gawarbati" : undefined;
   const rows: Record<string, () => System> = {
     word: () => wordForWord(child),
-    llm: () => languageModel(child, { examples: 2, sourceName: language === "gwt" ? "Gawarbati" : undefined }),
+    llm: () => languageModel(child, { examples: 2, sourceName }),
     standard: () => alone("standard"),
     optimized: () => alone("optimized"),
     "transfer-standard": () => transfer("standard"),
@@ -70,24 +61,11 @@ export default experiment("gawarbati", parameters, (choices) => {
     kunar,
     ...(choices.published && { published }),
   };
-
   // On two cores, a third parent would take the small scale far past its 45 minutes.
-  const auto =
-    choices.scale === "small"
-      ? Object.keys(rows)
-          .filter((name) => !name.endsWith("optimized"))
-          .join()
-      : "all";
-  const systems = choose(rows, choices.systems === "auto" ? auto : choices.systems);
+  const usual = Object.keys(rows).filter((name) => choices.scale !== "small" || !name.endsWith("optimized"));
+  const systems = choose(rows, choices.systems === "auto" ? usual.join() : choices.systems);
 
-  const sharesEnglish = language === "ur" && choices.massive && choices.scale !== "paper";
-  const notes = [
-    language !== "gwt" && `${language === "ur" ? "Urdu" : "Kashmiri"} stands in for Gawarbati.`,
-    sharesEnglish &&
-      "The parent shares most of MASSIVE's English training lines with the child, which flatters transfer.",
-  ];
-  const note = notes.filter(Boolean).join(" ") || undefined;
-  const results = [compare(systems, child.test, { lowercase: true, note })];
+  const results = [compare(systems, child.test, { lowercase: true, note: caveat(choices) })];
   if (Object.keys(parents).length > 0) results.push(compare(parents, hindi.test, { name: "parents", lowercase: true }));
   return results;
 });
