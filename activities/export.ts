@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { countRows, listParts, readAllRows } from "../datasets/corpus.ts";
-import { readTable } from "../datasets/parquet.ts";
+import { readWholeTable } from "../datasets/parquet.ts";
 import { hasUnknownTraining } from "../evaluation/leaks.ts";
 import type { TextPair } from "../model/batch.ts";
 import { bestOf, type Validation } from "../model/early-stopping.ts";
@@ -31,7 +31,9 @@ export async function exportInto(folder: string, { model, seen, curve }: ExportI
   for (const rows of distinct)
     corpora.push({ name: options.corpora[seen.indexOf(rows)]!, pairs: await countRows(rows) });
   if (options.shortlist && corpora.length === 0) {
-    throw new UserError("a shortlist is learnt from the training data, which a model's folder lacks. Name RUN/STEP.");
+    throw new UserError(
+      "a shortlist is learnt from the training data, which a model's folder or a published model lacks. Name a training, as RUN/STEP.",
+    );
   }
   const history = {
     name: options.name,
@@ -45,11 +47,11 @@ export async function exportInto(folder: string, { model, seen, curve }: ExportI
   return { text, ...written };
 }
 
-async function readCurve(folder: string, stopOn: readonly string[]): Promise<Validation[]> {
-  const columns = ["update", ...new Set(["chrf", "perplexity", "accuracy", ...stopOn])];
-  const validations: Validation[] = [];
-  for await (const rows of readTable<Validation>(join(folder, "curve.parquet"), columns)) validations.push(...rows);
-  return validations;
+function readCurve(folder: string, stopOn: readonly string[]): Promise<Validation[]> {
+  return readWholeTable(join(folder, "curve.parquet"), [
+    "update",
+    ...new Set(["chrf", "perplexity", "accuracy", ...stopOn]),
+  ]);
 }
 
 /** Each corpus gets an equal share, so that a large one does not crowd out the small one that the model is for. */

@@ -1,5 +1,5 @@
 import { linkParts, listParts, writeCorpus } from "../datasets/corpus.ts";
-import { countOf, describeCounts, loadCounts, saveCounts } from "../datasets/counts.ts";
+import { countOf, describeCounts, loadCounts, saveCounts, sumOf } from "../datasets/counts.ts";
 import { tracked } from "../datasets/job.ts";
 import { archiveReader } from "./opus-archive.ts";
 import type { Step } from "./step.ts";
@@ -22,8 +22,8 @@ export const opusStep: Step<"opus"> = {
 
   async finish(context, folders) {
     linkParts(folders.flatMap(listParts), context.output("corpus"));
-    const byCorpus = await loadCounts(folders);
-    const rows = Object.values(byCorpus).reduce((sum, count) => sum + count, 0);
+    const byCorpus = loadCounts(folders);
+    const rows = sumOf(byCorpus);
     const text = `${countOf(rows, "row")} (${describeCounts(byCorpus, 3)})`;
     return { text, rows, byCorpus, versions: context.options.corpora };
   },

@@ -1,3 +1,4 @@
+import { collect } from "../datasets/collect.ts";
 import { countOf } from "../datasets/counts.ts";
 import { openInput } from "../datasets/formats/archives.ts";
 import { readLines } from "../datasets/formats/text.ts";
@@ -8,9 +9,7 @@ import type { Step } from "./step.ts";
 export const outputStep: Step<"output"> = {
   async run({ input, output, options, files }) {
     const sources = await readSources(input("corpus"));
-    const batches: string[][] = [];
-    for await (const batch of readLines(await openInput(files[0]!))) batches.push(batch);
-    const lines = batches.flat();
+    const lines = await collect(readLines(await openInput(files[0]!)));
     if (lines.length !== sources.length) {
       throw new UserError(
         `${options.path} has ${countOf(lines.length, "line")}, but the test set has ${countOf(sources.length, "row")}. ` +

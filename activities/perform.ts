@@ -15,7 +15,7 @@ import { shardFolder } from "../store/shards.ts";
 import { sharedPlan } from "../store/shared-plans.ts";
 import { Store } from "../store/store.ts";
 import type { Job, StepReply } from "./job.ts";
-import type { Step, StepContext } from "./step.ts";
+import type { Step, StepContext, StepSummary } from "./step.ts";
 
 const progressIntervalMs = 200;
 
@@ -26,7 +26,7 @@ export async function performJob(
 ): Promise<StepReply> {
   const { store, kind, recipe, context } = prepare(job, signal);
   const step = await importStep(kind);
-  const publish = async (summary: Parameters<typeof publishArtifact>[3]) => {
+  const publish = async (summary: StepSummary) => {
     for (const name of stepKinds[kind].outputs) context.output(name);
     await publishArtifact(store, join(job.folder, "outputs"), recipe, summary);
     return {};

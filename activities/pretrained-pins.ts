@@ -5,12 +5,11 @@ import { fetchText, HubUnreachable, hubAddress, listFiles } from "../model/publi
 import { checkSize, textReaderOf } from "../model/published/import-marian.ts";
 import { chooseFiles, DESCRIBING_FILES, describeMarian, readSettings } from "../model/published/marian-files.ts";
 import { UserError } from "../plan/errors.ts";
-import { isKind } from "../plan/plan.ts";
 import type { PretrainedOptions, PretrainedRequest } from "../plan/steps/pretrained.ts";
 import { digestOf } from "../store/digest.ts";
 import { type FoundFile, hashUserFile } from "../store/files.ts";
-import { listRuns, readPlan } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import { earlierSteps } from "./earlier-steps.ts";
 
 type Pin = Required<Pick<PretrainedOptions, "published" | "facts" | "download">>;
 
@@ -71,13 +70,9 @@ async function askHub(hub: string, { reference: name, revision = "main" }: Pretr
 }
 
 function earlierPin(store: Store, { reference, revision }: PretrainedRequest, experiment?: string): Pin | undefined {
-  for (const run of listRuns(store)) {
-    if (run.experiment !== (experiment ?? run.experiment) || !run.steps.some(({ kind }) => kind === "pretrained"))
-      continue;
-    for (const step of readPlan(store, run.id).steps) {
-      if (!isKind(step, "pretrained") || !step.options.download || step.options.reference !== reference) continue;
-      if ([step.options.revision, step.options.published!.revision].includes(revision)) return step.options as Pin;
-    }
+  for (const { options } of earlierSteps(store, "pretrained", experiment)) {
+    if (!options.download || options.reference !== reference) continue;
+    if ([options.revision, options.published!.revision].includes(revision)) return options as Pin;
   }
   return undefined;
 }

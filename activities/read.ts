@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, readFile, rmdir, writeFile } from "node:fs/promises";
+import { mkdtemp, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { countRows, linkParts, listParts, type Row, writeCorpus } from "../datasets/corpus.ts";
 import { countOf } from "../datasets/counts.ts";
@@ -13,6 +13,7 @@ import {
 } from "../datasets/formats/readings.ts";
 import { readingsOf } from "../datasets/formats/registry.ts";
 import { tracked } from "../datasets/job.ts";
+import { loadNote, saveNote } from "../datasets/notes.ts";
 import { publishFolder } from "../store/disk.ts";
 import type { Step, StepContext } from "./step.ts";
 
@@ -83,8 +84,6 @@ async function writeResumably(
 
 const removeIfEmpty = (folder: string) => rmdir(folder).catch(() => {});
 
-const findingsIn = (folder: string) => join(folder, "findings.json");
-
 export const readStep: Step<"read"> = {
   countShards: async (context) => (await shardsOf(context)).length,
 
@@ -95,12 +94,11 @@ export const readStep: Step<"read"> = {
     if (readings.length === 1 && (await isLineParallel(readings[0]!, context.options))) {
       linkParts(await writeResumably(context, shard, rowsAfter), folder);
     } else await writeCorpus(folder, rowsAfter(0));
-    await writeFile(findingsIn(folder), JSON.stringify(findings));
+    saveNote(folder, "findings", findings);
   },
 
   async finish(context, folders) {
-    const findings: Findings[] = [];
-    for (const folder of folders) findings.push(JSON.parse(await readFile(findingsIn(folder), "utf8")));
+    const findings = folders.map((folder) => loadNote<Findings>(folder, "findings"));
     const notes: string[] = [];
     const readings = (await shardsOf(context, notes)).flat();
     notes.push(...(await requireText(findings, readings, context.options)));

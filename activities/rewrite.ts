@@ -1,4 +1,4 @@
-// What `normalize` and `transliterate` share: each applies one text stage to a side's working text.
+// `normalize` and `transliterate` each apply one text stage to a side's working text.
 import { join } from "node:path";
 import { countRows, linkShards, listParts, partName } from "../datasets/corpus.ts";
 import { addCounts, countOf, describeCounts, loadCounts, saveCounts } from "../datasets/counts.ts";
@@ -6,7 +6,7 @@ import { rewritePart } from "../datasets/rewrite.ts";
 import { compileStage } from "../text/pipeline.ts";
 import type { ShardedStep } from "./step.ts";
 
-export function rewriteStep<Kind extends "normalize" | "transliterate">(): ShardedStep<Kind> {
+function rewriteStep<Kind extends "normalize" | "transliterate">(): ShardedStep<Kind> {
   return {
     countShards: async (context) => listParts(context.input("corpus")).length,
 
@@ -15,15 +15,18 @@ export function rewriteStep<Kind extends "normalize" | "transliterate">(): Shard
       const [source, target] = [options.source, options.target].map((stage) => stage && compileStage(stage));
       const rewrites = { source: source?.apply.bind(source), target: target?.apply.bind(target) };
       await rewritePart(listParts(context.input("corpus"))[shard]!, rewrites, join(folder, partName(0)));
-      await saveCounts(folder, addCounts([source?.counts() ?? {}, target?.counts() ?? {}]));
+      saveCounts(folder, addCounts([source?.counts() ?? {}, target?.counts() ?? {}]));
     },
 
     async finish(context, folders) {
       const corpus = context.output("corpus");
       linkShards(folders, partName(0), corpus);
-      const [rows, counts] = [await countRows(corpus), await loadCounts(folders)];
+      const [rows, counts] = [await countRows(corpus), loadCounts(folders)];
       const details = describeCounts(counts);
       return { text: countOf(rows, "row") + (details && ` (${details})`), rows, counts };
     },
   };
 }
+
+export const normalizeStep = rewriteStep<"normalize">();
+export const transliterateStep = rewriteStep<"transliterate">();

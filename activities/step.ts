@@ -1,16 +1,11 @@
 // What the code of one kind of step sees. Keys, leases, heartbeats and publishing belong to the wrapper around it.
 import type { StepKind, StepOptions } from "../plan/kinds.ts";
+import type { Artifact } from "../store/artifacts.ts";
 import type { DownloadUse } from "../store/downloads.ts";
+import type { StepProgress } from "../store/progress.ts";
 
-export interface Progress {
-  done: number;
-  /** For a training, its step limit; early stopping may end it sooner. */
-  total?: number;
-  unit: "rows" | "updates";
-  loss?: number;
-  tokensPerSecond?: number;
-  secondsLeft?: number;
-}
+/** A training's `total` is its step limit; early stopping may end it sooner. */
+export type Progress = StepProgress & { unit: "rows" | "updates" };
 
 /** Something worth a line in the run's log, such as a validation or a resume from a checkpoint. */
 export interface StepEvent {
@@ -20,10 +15,7 @@ export interface StepEvent {
 }
 
 /** Stored with the outputs, but part of no digest. `text` is the one line that is shown beside the finished step. */
-export interface StepSummary {
-  text: string;
-  [detail: string]: unknown;
-}
+export type StepSummary = Artifact["summary"];
 
 export interface StepContext<Kind extends StepKind> {
   options: StepOptions[Kind];

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { countRows, linkParts, listParts, readAllRows } from "../datasets/corpus.ts";
+import { countRows, linkParts, listParts, type Row, readAllRows } from "../datasets/corpus.ts";
 import { countOf } from "../datasets/counts.ts";
 import { writeTable } from "../datasets/parquet.ts";
 import { isExported } from "../model/exported-model.ts";
 import { loadTranslator } from "../model/exported-translator.ts";
 import { taggedOriginal } from "../model/prepare.ts";
 import { loadTorchTranslator } from "../model/torch-translator.ts";
+import { rememberLast } from "./remember.ts";
 import type { Step, StepContext } from "./step.ts";
 import { translationColumns } from "./translation-columns.ts";
 
@@ -27,6 +28,9 @@ interface Shard {
 /** A row is a unit like those that the model learnt from, so it is split into sentences only on request. */
 const NEVER = Number.MAX_SAFE_INTEGER;
 
+const rememberShards = rememberLast<Shard[]>();
+const rememberPart = rememberLast<Pick<Row, "source" | "originalSource">[]>();
+
 export const translateStep: Step<"translate"> = {
   countShards: async ({ input }) => (await shardsOf(input("corpus"))).length,
 
@@ -46,7 +50,9 @@ export const translateStep: Step<"translate"> = {
   },
 };
 
-async function shardsOf(corpus: string): Promise<Shard[]> {
+const shardsOf = (corpus: string) => rememberShards(corpus, () => cutIntoShards(corpus));
+
+async function cutIntoShards(corpus: string): Promise<Shard[]> {
   const size = rowsPerShard(await countRows(corpus));
   const shards: Shard[] = [];
   for (const [index, part] of listParts(corpus).entries()) {
@@ -60,7 +66,10 @@ async function shardsOf(corpus: string): Promise<Shard[]> {
 
 async function translateShard(context: StepContext<"translate">, { part, first, size, file }: Shard, folder: string) {
   const { inputs, options, device, threads, signal, progress } = context;
-  const own = (await readAllRows([part], ["source", "originalSource"])).slice(first, first + size);
+  const own = (await rememberPart(part, () => readAllRows([part], ["source", "originalSource"]))).slice(
+    first,
+    first + size,
+  );
   const total = own.length;
   const onProgress = (share: number) => progress({ done: Math.round(share * total), total, unit: "rows" });
   const models = inputs("model");

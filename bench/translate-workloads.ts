@@ -1,5 +1,5 @@
 // The models and sentences of the translation benchmark.
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { weightSpecs } from "../model/networks.ts";
 import { loadDescription, saveDescription, shapeOfModel, WEIGHTS_FILE } from "../model/saved-model.ts";
@@ -7,6 +7,7 @@ import { architectureSchema } from "../plan/architecture.ts";
 import { presets } from "../plan/presets.ts";
 import { countElements } from "../tensor/host.ts";
 import { seededRandom } from "../tensor/random.ts";
+import { writeSafetensors } from "../tensor/safetensors.ts";
 import { learnTokenizer } from "../text/subwords/learn.ts";
 import { FIRST_LEARNT_ID } from "../text/subwords/pieces.ts";
 import { countWords } from "../text/subwords/words.ts";
@@ -90,20 +91,12 @@ export function baseWorkload({ folder, data }: BenchmarkContext): Workload {
 /** The bias rules out every reserved piece, the end mark among them. */
 function writeRandomWeights(path: string, specs: ReturnType<typeof weightSpecs>): void {
   const random = seededRandom(1);
-  const header: Record<string, object> = {};
-  let offset = 0;
-  const tensors = specs.map(({ name, shape }) => {
+  writeSafetensors(path, specs, ({ name, shape }) => {
     const values = new Float32Array(countElements(shape));
     const bound = Math.sqrt(3 / (shape[1] ?? 1));
     if (shape.length > 1) for (let at = 0; at < values.length; at++) values[at] = bound * (random(2001) / 1000 - 1);
     else if (name === "output.bias") values.fill(-1000, 0, FIRST_LEARNT_ID);
     else if (name.endsWith(".weight")) values.fill(1);
-    header[name] = { dtype: "F32", shape, data_offsets: [offset, offset + values.byteLength] };
-    offset += values.byteLength;
     return values;
   });
-  const json = JSON.stringify(header);
-  const aligned = Buffer.from(json.padEnd(Math.ceil(json.length / 8) * 8));
-  for (const part of [BigUint64Array.of(BigInt(aligned.length)), aligned, ...tensors])
-    writeFileSync(path, part, { flag: "a" });
 }

@@ -1,14 +1,15 @@
 // Gives a plan's estimate the facts that the store has, and puts it into words.
 import { existsSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import type { PinnedPlan } from "../activities/submission.ts";
+import { wholeFileIn } from "../datasets/download.ts";
+import { furthestUpdateIn } from "../model/checkpoints.ts";
 import { readDescriptionFile } from "../model/description-file.ts";
 import { estimateCosts, type Facts } from "../plan/estimate.ts";
 import { isKind, type PlanStep } from "../plan/plan.ts";
 import { downloadsOf } from "../plan/steps/pretrained.ts";
 import { checkpointFolders } from "../store/checkpoints.ts";
-import { digestOf } from "../store/digest.ts";
-import { namesIn } from "../store/disk.ts";
+import { downloadFolder } from "../store/downloads.ts";
 import { stepResolver } from "../store/resolve.ts";
 import { freeBytes } from "../store/room.ts";
 import type { Store } from "../store/store.ts";
@@ -31,7 +32,7 @@ export function estimatePlan(store: Store, pinned: PinnedPlan, { device, cores, 
     steps.reduce((all, { name }) => all + costs.get(name)!.seconds[end], 0);
 
   const downloadBytes = [...new Map(toRun.flatMap(downloadSizesOf))]
-    .filter(([address]) => !existsSync(join(store.path("downloads", digestOf(address)), "whole")))
+    .filter(([address]) => !existsSync(wholeFileIn(downloadFolder(store, address))))
     .reduce((all, [, bytes]) => all + bytes, 0);
   const diskBytes = Math.round([...costs.values()].reduce((all, { bytes }) => all + bytes, downloadBytes));
   const free = freeBytes(store.home);
@@ -82,8 +83,7 @@ function factsOf(store: Store, { plan, files }: PinnedPlan): Facts {
     },
     updatesDone(step) {
       const resolved = resolve(step);
-      const names = resolved.missing ? [] : checkpointFolders(store, resolved.recipe).flatMap(namesIn);
-      return Math.max(0, ...names.map((name) => Number(/^update-(\d+)$/.exec(name)?.[1] ?? 0)));
+      return resolved.missing ? 0 : furthestUpdateIn(checkpointFolders(store, resolved.recipe));
     },
   };
 }

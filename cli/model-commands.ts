@@ -1,9 +1,5 @@
 import { type Command, Option } from "commander";
-import { format, json, withTrackOptions } from "./options.ts";
-
-/** What is no number stays as it was typed, for the check of the options to name. */
-const numeric = (flags: string, description: string) =>
-  new Option(flags, description).argParser((text) => (text.trim() !== "" && Number.isFinite(+text) ? +text : text));
+import { beam, format, json, lengthPenalty, numeric, threads, withTrackOptions } from "./options.ts";
 
 export function addModelCommands(program: Command): void {
   withTrackOptions(program.command("translate"))
@@ -13,15 +9,15 @@ export function addModelCommands(program: Command): void {
     .option("--output <path>", "the copy's name, or a folder for the copies (default: NAME.drafts.* beside each file)")
     .addOption(format())
     .option("--tag <tag>", "the tag to translate under, for a model that was trained with tags")
-    .addOption(numeric("--beam <size>", "hypotheses kept for each sentence; 1 is greedy search (default: 5)"))
-    .addOption(numeric("--length-penalty <power>", "divide a score by the length to this power (default: 1)"))
+    .addOption(beam())
+    .addOption(lengthPenalty())
     .addOption(numeric("--n-best <count>", "print up to this many translations of a line, as LINE, SCORE and TEXT"))
     .addOption(new Option("--sample", "draw each piece at random instead of searching").conflicts("beam"))
     .addOption(numeric("--top-k <count>", "sample from this many of the likeliest pieces (default: 10)"))
     .addOption(numeric("--temperature <value>", "sample more safely below 1, more boldly above (default: 1)"))
     .addOption(numeric("--seed <number>", "the seed of the samples (default: 1)"))
     .addOption(numeric("--split-over <pieces>", "translate a longer line sentence by sentence (default: 64)"))
-    .addOption(numeric("--threads <count>", "the most cores to use"))
+    .addOption(threads())
     .option("--json", "print a JSON object for each line; with files, the listing of drafts as JSON")
     .addOption(new Option("--csv", "with files, print the listing of drafts as CSV").conflicts("json"))
     .action(async (model, files, options) => (await import("./translate.ts")).translateCommand(model, files, options));

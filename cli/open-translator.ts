@@ -7,13 +7,14 @@ import { report } from "./output.ts";
 
 /** Opens RUN/STEP, or the folder of an exported or a saved model. The search runs in other processes. */
 export async function openTranslator(reference: string, threads?: number): Promise<Translator> {
-  const folder = isExported(reference) ? reference : await findFolder(reference);
+  const folder = await findModelFolder(reference);
   return isExported(folder) ? loadTranslator(folder, { threads }) : openOnLibtorch(folder, threads);
 }
 
 // An exported model's folder needs none of what is imported below, and starts sooner without it.
 
-async function findFolder(reference: string): Promise<string> {
+export async function findModelFolder(reference: string): Promise<string> {
+  if (isExported(reference)) return reference;
   const { findModel } = await import("../activities/saved-model.ts");
   const { Store } = await import("../store/store.ts");
   return findModel(new Store(), reference).folder;

@@ -29,3 +29,15 @@ export const withTrackOptions = (command: Command): Command =>
       nameOrNumber,
     )
     .option("--target-column <column>", "the translation's column", nameOrNumber);
+
+/** What is no number stays as it was typed, for the check of the options to name. */
+export const numeric = (flags: string, description: string) =>
+  new Option(flags, description).argParser((text) => (text.trim() !== "" && Number.isFinite(+text) ? +text : text));
+
+export const beam = () =>
+  numeric("--beam <size>", "hypotheses kept for each sentence; 1 is greedy search (default: 5)");
+
+export const lengthPenalty = () =>
+  numeric("--length-penalty <power>", "divide a score by the length to this power (default: 1)");
+
+export const threads = () => numeric("--threads <count>", "the most cores to use");

@@ -1,12 +1,10 @@
-import { findModel } from "../activities/saved-model.ts";
 import { readDescriptionFile } from "../model/description-file.ts";
 import { EXPORT_FILES, isExported } from "../model/exported-model.ts";
 import { parseOptions } from "../plan/options.ts";
 import { readKey } from "../serve/access.ts";
 import { serveModel } from "../serve/server.ts";
 import { serveSchema } from "../serve/settings.ts";
-import { Store } from "../store/store.ts";
-import { openTranslator } from "./open-translator.ts";
+import { findModelFolder, openTranslator } from "./open-translator.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
@@ -14,7 +12,7 @@ const SIGNALS = ["SIGINT", "SIGTERM"];
 export async function serveCommand(reference: string, { json, ...flags }: OutputOptions): Promise<void> {
   const settings = parseOptions("serve", serveSchema, flags);
   const key = readKey(settings);
-  const folder = isExported(reference) ? reference : findModel(new Store(), reference).folder;
+  const folder = await findModelFolder(reference);
   const description = readDescriptionFile(folder, isExported(folder) ? EXPORT_FILES.description : undefined);
   const translator = await openTranslator(folder, settings.threads);
   const { url, offer, close } = await serveModel(translator, description, { ...settings, key, report });

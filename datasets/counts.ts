@@ -18,11 +18,11 @@ export function countEach(names: readonly (string | undefined)[]): Counts {
 
 export const sumOf = (counts: Counts) => Object.values(counts).reduce((sum, count) => sum + count, 0);
 
-export async function saveCounts(folder: string, counts: Counts): Promise<void> {
+export function saveCounts(folder: string, counts: Counts): void {
   saveNote(folder, "counts", counts);
 }
 
-export async function loadCounts(folders: readonly string[]): Promise<Counts> {
+export function loadCounts(folders: readonly string[]): Counts {
   return addCounts(folders.map((folder) => loadNote<Counts>(folder, "counts")));
 }
 

@@ -23,9 +23,11 @@ const usualPatience: Patience = { attempts: 10, firstWaitMs: 500, longestWaitMs:
 
 const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
+export const wholeFileIn = (folder: string) => join(folder, "whole");
+
 /** Returns the path of the whole file, which is fetched only if `folder` lacks it. */
 export async function download(url: string, folder: string, settings: Downloading = {}): Promise<string> {
-  const [whole, partial] = [join(folder, "whole"), join(folder, "partial")];
+  const [whole, partial] = [wholeFileIn(folder), join(folder, "partial")];
   if (existsSync(whole)) return whole;
   await withRetries({ patience: usualPatience, ...settings, progress: () => sizeOf(partial) }, () =>
     fetchRest(url, partial, settings),

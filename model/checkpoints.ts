@@ -2,10 +2,12 @@
  * A checkpoint is a folder, update-N, that holds everything a training needs to go on:
  * state.json, `latest/` (weights and optimiser) and `best/` (the same at the best validation, as hard links).
  */
+
 import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFile } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { crc32 } from "node:zlib";
+import { namesIn } from "../store/disk.ts";
 import type { DataPosition } from "./batch-stream.ts";
 import type { Validation } from "./early-stopping.ts";
 import type { Files } from "./snapshot.ts";
@@ -32,6 +34,7 @@ export interface Checkpoint {
   checksums: { latest: Checksums; best?: Checksums };
 }
 
+const FOLDER_NAME = /update-(\d+)$/;
 const STATE_FILE = "state.json";
 
 export const latestIn = ({ folder }: Checkpoint) => join(folder, "latest");
@@ -41,9 +44,14 @@ export const bestIn = ({ folder }: Checkpoint) => join(folder, "best");
 export function listCheckpoints(attempts: readonly string[]): Checkpoint[] {
   return attempts
     .flatMap((attempt) => unlessBroken(() => readdirSync(attempt).map((name) => join(attempt, name))) ?? [])
-    .filter((folder) => /update-\d+$/.test(folder))
+    .filter((folder) => FOLDER_NAME.test(folder))
     .flatMap((folder) => unlessBroken(() => readCheckpoint(folder)) ?? [])
     .sort((a, b) => b.state.update - a.state.update);
+}
+
+/** By the checkpoints' names alone. */
+export function furthestUpdateIn(attempts: readonly string[]): number {
+  return Math.max(0, ...attempts.flatMap(namesIn).map((name) => Number(FOLDER_NAME.exec(name)?.[1] ?? 0)));
 }
 
 function readCheckpoint(folder: string): Checkpoint | undefined {

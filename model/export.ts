@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { UserError } from "../plan/errors.ts";
 import type { ExportSettings } from "../plan/steps/export.ts";
 import { hasCode, unlessMissing } from "../store/disk.ts";
-import { readSafetensors } from "../tensor/safetensors.ts";
+import { expectTensor, readSafetensors } from "../tensor/safetensors.ts";
 import { saveVocabulary } from "../text/subwords/vocabulary.ts";
 import type { TextPair } from "./batch.ts";
 import { explainDamage, writeDescriptionFile } from "./description-file.ts";
@@ -73,8 +73,7 @@ function readWeights(path: string, shape: ModelShape) {
   }
   return explainDamage(path, () => {
     const stored = readSafetensors(path);
-    const misfit = weightSpecs(shape).find((spec) => stored.get(spec.name)?.shape.join() !== spec.shape.join());
-    if (misfit) throw new Error(`"${misfit.name}" should be [${misfit.shape}]`);
+    for (const spec of weightSpecs(shape)) expectTensor(stored, spec.name, spec.shape);
     return stored;
   });
 }

@@ -1,5 +1,6 @@
 import { Sentences } from "../datasets/word-alignment/sentences.ts";
 import { WordAligner } from "../datasets/word-alignment/word-aligner.ts";
+import { addCount } from "../text/add-count.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
 import type { Vocabulary } from "../text/subwords/vocabulary.ts";
 import { encodePair, type TextPair } from "./batch.ts";
@@ -20,10 +21,7 @@ export function learnShortlist(pairs: Iterable<TextPair>, vocabulary: Vocabulary
   const links = sources.words.map(() => new Map<number, number>());
   for (let pair = 0; pair < sources.length; pair++) {
     const [source, target] = [sources.at(pair), targets.at(pair)];
-    for (const [from, to] of aligner.align(source, target)) {
-      const counts = links[source[from]!]!;
-      counts.set(target[to]!, (counts.get(target[to]!) ?? 0) + 1);
-    }
+    for (const [from, to] of aligner.align(source, target)) addCount(links[source[from]!]!, target[to]!);
   }
 
   const mostCounted = (counts: Iterable<[number, number]>, most: number) =>

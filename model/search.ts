@@ -34,6 +34,8 @@ export interface SearchOptions {
 /** `score` is the log-probability over the length to the power of the length penalty. */
 export interface Found {
   ids: number[];
+  /** With the end mark, which a translation that was cut off lacks. */
+  length: number;
   score: number;
 }
 
@@ -49,7 +51,7 @@ interface Beam {
   limit: number;
   live: Hypothesis[];
   /** Best first. */
-  ended: { last: Hypothesis; score: number }[];
+  ended: { last: Hypothesis; length: number; score: number }[];
   random?: Random;
 }
 
@@ -91,7 +93,7 @@ export async function search(decoder: Decoder, sources: number[][], options: Sea
     const rows = Int32Array.from(open.flatMap(({ live }) => live.map(({ row }) => row)));
     if (open.length > 0 && (remaining || options.beam > 1)) await decoder.reorder(rows, remaining);
   }
-  return beams.map(({ ended }) => ended.map(({ last, score }) => ({ ids: piecesOf(last), score })));
+  return beams.map(({ ended }) => ended.map(({ last, length, score }) => ({ ids: piecesOf(last), length, score })));
 }
 
 /** The places that go on, with each of the last ones moved into an earlier one's gap. */
@@ -124,7 +126,7 @@ function rankCandidates(live: Hypothesis[], firstRow: number, next: Continuation
 function advance(beam: Beam, ranked: Hypothesis[], length: number, { beam: size, lengthPenalty }: SearchOptions): void {
   const scoreOf = ({ logProbability }: Hypothesis) => logProbability / length ** lengthPenalty;
   const end = (last: Hypothesis) => {
-    beam.ended.push({ last, score: scoreOf(last) });
+    beam.ended.push({ last, length, score: scoreOf(last) });
     beam.ended.sort((a, b) => b.score - a.score);
   };
   // An empty translation is never right, however likely a weak model finds it.

@@ -16,7 +16,7 @@ import {
 } from "apache-arrow";
 import type { Example } from "./batch.ts";
 
-export const BLOCK_ROWS = 1024;
+const BLOCK_ROWS = 1024;
 
 const idList = new List(new Field("item", new Int32()));
 

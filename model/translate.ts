@@ -1,7 +1,6 @@
 // From working text to working text, on any searcher.
 import { setImmediate } from "node:timers/promises";
 import type { TranslateOptions } from "../plan/steps/translate.ts";
-import { MAX_POSITIONS } from "../tensor/operations.ts";
 import { splitLeadingTags } from "../text/leading-tags.ts";
 import { END_ID } from "../text/subwords/pieces.ts";
 import type { Tokenizer } from "../text/subwords/tokenizer.ts";
@@ -58,7 +57,7 @@ export async function translateTexts(
         .trim(),
     );
     const score = chosen.reduce((sum, { score }) => sum + score / chosen.length, 0);
-    return { text: lines.join(" "), score, confidence: confidenceOf(segments, chosen, control) };
+    return { text: lines.join(" "), score, confidence: confidenceOf(chosen, control.lengthPenalty) };
   };
   return work.map((drawn) =>
     drawn.flatMap((segments) => {
@@ -68,11 +67,9 @@ export async function translateTexts(
   );
 }
 
-function confidenceOf(segments: Segment[], chosen: Found[], { lengthPenalty, maxLength }: TranslationControl): number {
+function confidenceOf(chosen: Found[], lengthPenalty: number): number {
   let [logProbability, pieces] = [0, 0];
-  for (const [index, { ids, score }] of chosen.entries()) {
-    // The end mark counts, but a translation that was cut off has none.
-    const length = Math.min(ids.length + 1, MAX_POSITIONS, maxLength ?? 3 * segments[index]!.ids.length + 10);
+  for (const { length, score } of chosen) {
     logProbability += score * length ** lengthPenalty;
     pieces += length;
   }

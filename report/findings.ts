@@ -1,5 +1,6 @@
 // What a run found, in words.
 import { significanceLevel } from "../evaluation/summary.ts";
+import { unfinishedStatuses } from "../store/run-state.ts";
 import type { RunData } from "./data/gather.ts";
 import type { Lineage } from "./data/lineage.ts";
 import { pValues, type Result, ranked, type SystemResult } from "./data/results.ts";
@@ -60,14 +61,7 @@ export function runFindings({ run, status, steps, results, terms }: RunData): Fi
       : say`The experiment compares no systems.`;
     return [about(say`This run has no test scores.`, why)];
   }
-  const state = {
-    prepared: "is prepared",
-    running: "is still running",
-    failed: "failed",
-    paused: "is paused",
-    cancelled: "was cancelled",
-    interrupted: "was interrupted",
-  };
+  const state = { ...unfinishedStatuses, running: "is still running" };
   const done = steps.filter((step) => step.status === "completed").length;
   const scores = hasScores ? "This report shows what was finished." : "There are no test scores yet.";
   const next = status === "running" || status === "failed" ? "" : ` Go on with: kunar resume ${run}`;

@@ -1,4 +1,5 @@
 // The only ways to make markup. Whatever is put into a template is text, unless the same template made it.
+import { disarmFormulas } from "../text/formulas.ts";
 
 class Markup {
   readonly language: string;
@@ -61,11 +62,8 @@ export const latex = templateFor("latex", (text) =>
   }),
 );
 
-/** Each text is one cell. An apostrophe disarms a formula, also after ";", which ends a cell in some locales. */
-export const csv = templateFor("csv", (text) => {
-  const disarmed = onOneLine(text).replace(/(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
-  return `"${disarmed.replaceAll('"', '""')}"`;
-});
+/** Each text is one cell. */
+export const csv = templateFor("csv", (text) => `"${disarmFormulas(onOneLine(text)).replaceAll('"', '""')}"`);
 
 export const joined = (items: readonly Content[], separator: Content): Content[] =>
   items.map((item, index) => [index > 0 && separator, item]);

@@ -5,6 +5,8 @@ import type { Store } from "./store.ts";
 
 export type DownloadUse<Result> = (folder: string, signal: AbortSignal) => Promise<Result>;
 
+export const downloadFolder = (store: Store, url: string) => store.path("downloads", digestOf(url));
+
 /** Lends the folder for one address to one process at a time. It outlives the step, so no other need fetch again. */
 export function withDownloadFolder<Result>(
   store: Store,
@@ -12,8 +14,7 @@ export function withDownloadFolder<Result>(
   signal: AbortSignal,
   use: DownloadUse<Result>,
 ): Promise<Result> {
-  const name = digestOf(url);
-  const folder = store.path("downloads", name);
+  const folder = downloadFolder(store, url);
   mkdirSync(folder, { recursive: true });
-  return withLease(store, name, ({ lost }) => use(folder, AbortSignal.any([signal, lost])), signal);
+  return withLease(store, digestOf(url), ({ lost }) => use(folder, AbortSignal.any([signal, lost])), signal);
 }

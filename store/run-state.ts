@@ -10,6 +10,16 @@ import { sharedPlan } from "./shared-plans.ts";
 import type { Store } from "./store.ts";
 import { type Queue, queueOf, queues, type WorkerPresence, workersOn } from "./workers.ts";
 
+/** As they follow "the run". */
+export const unfinishedStatuses = {
+  prepared: "is prepared",
+  running: "is running",
+  failed: "failed",
+  paused: "is paused",
+  cancelled: "was cancelled",
+  interrupted: "was interrupted",
+};
+
 export type StepStatus = "pending" | "running" | "retrying" | "skipped" | RunOutcome;
 
 export interface StepState extends StepOutline {

@@ -72,16 +72,21 @@ export function readSafetensors(path: string): Map<string, StoredTensor> {
   );
 }
 
+export function expectTensor<Stored extends { shape: number[] }>(
+  stored: Map<string, Stored>,
+  name: string,
+  shape: number[],
+): Stored {
+  const tensor = stored.get(name);
+  if (tensor?.shape.join() === shape.join()) return tensor;
+  throw new Error(`"${name}" should be [${shape}], but is ${tensor ? `[${tensor.shape}]` : "missing"}`);
+}
+
 /** The reverse of `encodeSafetensors`. */
 export function loadSafetensors(path: string, groups: Record<string, NamedTensors>): void {
   const stored = readSafetensors(path);
   for (const [prefix, group] of Object.entries(groups)) {
-    for (const { name, shape } of group.specs) {
-      const tensor = stored.get(prefix + name);
-      if (tensor?.shape.join() !== shape.join()) {
-        throw new Error(`"${prefix + name}" should be [${shape}], but is ${tensor ? `[${tensor.shape}]` : "missing"}`);
-      }
-      overwrite(group.get(name), tensor.values);
-    }
+    for (const { name, shape } of group.specs)
+      overwrite(group.get(name), expectTensor(stored, prefix + name, shape).values);
   }
 }

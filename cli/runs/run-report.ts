@@ -2,7 +2,7 @@
 import type { ComparisonSummary, Sample } from "../../evaluation/summary.ts";
 import { isTermKind } from "../../evaluation/terms/summary.ts";
 import { readableArtifact } from "../../store/artifacts.ts";
-import { currentState, type RunState } from "../../store/run-state.ts";
+import { currentState, type RunState, unfinishedStatuses } from "../../store/run-state.ts";
 import type { Run } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import { readyWorker } from "../../workers/worker-record.ts";
@@ -51,15 +51,6 @@ function detailsOf(store: Store, key?: string): Record<string, unknown> | undefi
   return details;
 }
 
-const verbs = {
-  prepared: "is prepared",
-  running: "is running",
-  failed: "failed",
-  paused: "is paused",
-  cancelled: "was cancelled",
-  interrupted: "was interrupted",
-};
-
 type Standing = Omit<RunState, "ended"> & { run: string };
 
 export function headline({ run, status, steps, waitingFor, diskIsFull }: Standing): string {
@@ -71,7 +62,7 @@ export function headline({ run, status, steps, waitingFor, diskIsFull }: Standin
   // `resume` sees mended files, but only `run` sees a mended experiment.
   if (status === "failed") advice = " Mend the cause, then run it again.";
   if (waitingFor.length > 0) advice = ` No worker serves its ${queues}. Start one with: kunar worker`;
-  return `${run} ${verbs[status]}, with ${finished} of ${steps.length} steps done.${advice}`;
+  return `${run} ${unfinishedStatuses[status]}, with ${finished} of ${steps.length} steps done.${advice}`;
 }
 
 export function goneResults({ run, steps }: RunReport): string[] {

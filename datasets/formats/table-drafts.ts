@@ -1,5 +1,6 @@
 // Copies a table with two more columns, for the drafts of the rows that lack a translation and their confidences.
 import type { ReadOptions } from "../../plan/steps/sources.ts";
+import { disarmFormulas } from "../../text/formulas.ts";
 import { ColumnError } from "./columns.ts";
 import { type Drafter, draftColumns, draftsFor, formatConfidence } from "./drafts.ts";
 import { isCodeFence, type Layout, type Lines, layoutOf, rowAt, type TableLine } from "./table.ts";
@@ -14,8 +15,7 @@ export interface Dialect {
   marked: boolean;
 }
 
-/** An apostrophe disarms a formula, also after ";", which ends a cell in some locales. */
-const disarmed = (text: string) => text.replace(/\p{Cc}/gu, " ").replace(/(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+const disarmed = (text: string) => disarmFormulas(text.replace(/\p{Cc}/gu, " "));
 
 /** A table with no column for translations lacks them all. */
 export async function layoutToDraft(name: string, lines: () => Lines, options: ReadOptions, mayLackHeader = true) {

@@ -1,5 +1,6 @@
 // From the names and layout of transformers' Marian weights to ours.
 import { MAX_POSITIONS, sinusoids, type WeightSpec } from "../../tensor/operations.ts";
+import { expectTensor } from "../../tensor/safetensors.ts";
 import { UNKNOWN_ID } from "../../text/subwords/pieces.ts";
 import { type ModelShape, outputLayerOf, tablesOf } from "../network.ts";
 import type { Rows } from "./marian-vocabulary.ts";
@@ -36,11 +37,7 @@ export function marianWeights(
   checkPositions(stored, width);
 
   function read(name: string, wanted: number[]): Float32Array {
-    const tensor = stored.get(name);
-    if (tensor?.shape.join() !== wanted.join()) {
-      throw new Error(`"${name}" should be [${wanted}], but is ${tensor ? `[${tensor.shape}]` : "missing"}`);
-    }
-    const values = tensor.read();
+    const values = expectTensor(stored, name, wanted).read();
     if (!values.every(Number.isFinite)) throw new Error(`"${name}" holds values that are not numbers`);
     return values;
   }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { addStep, labelOf } from "../builder.ts";
+import { labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import { type Dictionary, expectHandle, isHandle, type Model, type Text } from "../handles.ts";
 import { baseLanguage } from "../languages.ts";
@@ -8,7 +8,7 @@ import { countSchema, parseName, parseOptions } from "../options.ts";
 import { originOf } from "../origin.ts";
 import { type AnnotateOptions, type TextStream, tokensOf } from "../token-streams.ts";
 import { exclude, sample } from "./select.ts";
-import { learningOf, trainSchema } from "./train.ts";
+import { addTraining, learningOf, trainSchema } from "./train.ts";
 
 export const pretrainSchema = trainSchema.omit({ mix: true }).extend({
   // As the presets have them.
@@ -49,7 +49,8 @@ export function pretrain(
     const dev = sample({ ...text, name: `${text.name}-dev` }, { size: settings.dev });
     return { dev, train: exclude(text, [dev]) };
   });
-  const origin = originOf({ where, name, settings, given: options, data: parts.map(({ train }) => train) });
+  const rows = parts.map(({ train }) => train);
+  const origin = originOf({ where, name, settings, given: options, data: rows });
   const streamsOf = (part: "train" | "dev") =>
     parts.map(({ [part]: corpus }, index): TextStream => {
       const inject = injections[index];
@@ -57,22 +58,14 @@ export function pretrain(
     });
   const annotated = (part: "train" | "dev") => streamsOf(part).map((text) => tokensOf(text, origin.inputs.vocabulary));
   const sides = { source: texts[0]!.source, target: texts[0]!.source };
-  const output = addStep(
-    "train",
+  const model = addTraining(
     name,
-    { ...origin.shape, ...learningOf(where, options), sides, weights: texts.map(() => 1), noise },
-    { tokens: annotated("train"), dev: annotated("dev"), ...origin.inputs },
+    origin,
+    { ...learningOf(where, options), sides, weights: texts.map(() => 1), noise },
+    { tokens: annotated("train"), dev: annotated("dev") },
+    { rows, trainedOn: streamsOf("train") },
   );
-  return {
-    type: "model",
-    name,
-    ref: output("model"),
-    optimizer: output("optimizer"),
-    seen: [...origin.seen, ...parts.map(({ train }) => train.ref)],
-    heldOut: settings.from?.heldOut,
-    sides,
-    planned: origin.planned && { ...origin.planned, trainedOn: streamsOf("train") },
-  };
+  return { ...model, heldOut: settings.from?.heldOut };
 }
 
 function injectionInto(text: Text, dictionary: Dictionary, texts: Text[]): AnnotateOptions["inject"] {

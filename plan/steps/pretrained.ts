@@ -4,7 +4,7 @@ import { addStep, labelOf } from "../builder.ts";
 import { UserError } from "../errors.ts";
 import type { Model } from "../handles.ts";
 import { nameSchema, parseOptions } from "../options.ts";
-import { type Languages, sourceSchema } from "./sources.ts";
+import { finishedModel, type Languages, sourceSchema, usualNameOf } from "./sources.ts";
 
 export const pretrainedSchema = z.strictObject({
   name: nameSchema.optional().describe("What its steps are called; by default the last part of its name or folder"),
@@ -51,8 +51,7 @@ export function pretrained(reference: string, options?: z.input<typeof pretraine
   if (typeof reference !== "string" || reference === "") {
     throw new UserError('pretrained: expected a name such as "Helsinki-NLP/opus-mt-hi-en", or a folder.');
   }
-  const usualName = nameSchema.safeParse(reference.split("/").findLast(Boolean)).data ?? "model";
+  const usualName = usualNameOf(reference);
   const { name = usualName, ...request } = parseOptions(labelOf("pretrained", usualName), pretrainedSchema, options);
-  const output = addStep("pretrained", name, { reference, ...request });
-  return { type: "model", name, ref: output("model"), optimizer: output("optimizer"), seen: [output("seen")] };
+  return finishedModel(name, addStep("pretrained", name, { reference, ...request }));
 }

@@ -127,7 +127,14 @@ export function model(reference: string): Model {
   if (typeof reference !== "string" || reference === "") {
     throw new UserError('model: expected "RUN/STEP" or the folder of a saved model.');
   }
-  const name = nameSchema.safeParse(reference.split("/").findLast(Boolean)).data ?? "model";
-  const output = addStep("load", name, { reference });
+  const name = usualNameOf(reference);
+  return finishedModel(name, addStep("load", name, { reference }));
+}
+
+/** The last part of a model's reference. */
+export const usualNameOf = (reference: string) =>
+  nameSchema.safeParse(reference.split("/").findLast(Boolean)).data ?? "model";
+
+export function finishedModel(name: string, output: (name: string) => OutputRef): Model {
   return { type: "model", name, ref: output("model"), optimizer: output("optimizer"), seen: [output("seen")] };
 }

@@ -6,11 +6,11 @@ import { type Corpus, expectHandle, isHandle, type Model, type Sides, type Split
 import { checkCanBeMixed, rehearsedBy } from "../mixing.ts";
 import type { Noise } from "../noise.ts";
 import { countSchema, parseName, parseOptions } from "../options.ts";
-import { isShaped, originOf, originSchema } from "../origin.ts";
+import { isShaped, type Origin, originOf, originSchema } from "../origin.ts";
 import type { OutputRef, PlanStep } from "../plan.ts";
 import { type Rehearse, type SizedOption, sizedOptions, sizingFingerprint } from "../sizing.ts";
 import { withTagsOf } from "../tags.ts";
-import { tokensOf } from "../token-streams.ts";
+import { type PairStream, type TextStream, tokensOf } from "../token-streams.ts";
 import { type Training, trainingSchema } from "../training.ts";
 
 export const trainSchema = z.strictObject({
@@ -76,28 +76,34 @@ export function train(name: string, data: Splits, options: TrainSettings = {}): 
   ];
   const tokens = streams.map((stream) => tokensOf(stream, origin.inputs.vocabulary));
   const sides = withTagsOf(corpus, [...corpora, ...(parent?.sides ? [parent.sides] : [])]);
-  const output = addStep(
-    "train",
+  const model = addTraining(
     name,
-    {
-      ...origin.shape,
-      ...training,
-      sides,
-      weights: streams.map(({ weight }) => weight),
-      rehearsedNoise: rehearsed?.noise,
-    },
-    { tokens, dev: [dev.ref], ...origin.inputs },
+    origin,
+    { ...training, sides, weights: streams.map(({ weight }) => weight), rehearsedNoise: rehearsed?.noise },
+    { tokens, dev: [dev.ref] },
+    { rows: corpora, trainedOn: { corpus, maxLength } },
   );
   const splits = [data, ...mix.map((other) => other.data)].filter((other) => other.type === "splits");
+  return { ...model, heldOut: [...(parent?.heldOut ?? []), ...splits.flatMap(({ dev, test }) => [dev.ref, test.ref])] };
+}
+
+/** `rows` are all that it adds to what its parent has seen, and `trainedOn` is what a child may rehearse. */
+export function addTraining(
+  name: string,
+  origin: Origin,
+  options: TrainOptions,
+  inputs: Record<"tokens" | "dev", OutputRef[]>,
+  { rows, trainedOn }: { rows: { ref: OutputRef }[]; trainedOn: PairStream | TextStream[] },
+): Model {
+  const output = addStep("train", name, { ...origin.shape, ...options }, { ...inputs, ...origin.inputs });
   return {
     type: "model",
     name,
     ref: output("model"),
     optimizer: output("optimizer"),
-    seen: [...origin.seen, ...corpora.map(({ ref }) => ref)],
-    heldOut: [...(parent?.heldOut ?? []), ...splits.flatMap(({ dev, test }) => [dev.ref, test.ref])],
-    sides,
-    planned: origin.planned && { ...origin.planned, trainedOn: { corpus, maxLength } },
+    seen: [...origin.seen, ...rows.map(({ ref }) => ref)],
+    sides: options.sides,
+    planned: origin.planned && { ...origin.planned, trainedOn },
   };
 }
 

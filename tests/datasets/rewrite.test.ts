@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { normalizeStep } from "../../activities/normalize.ts";
-import { transliterateStep } from "../../activities/transliterate.ts";
+import { normalizeStep, transliterateStep } from "../../activities/rewrite.ts";
 import { rawRow } from "../../datasets/corpus.ts";
 import { allRows, makeCorpus, runStep } from "../support/step.ts";
 

@@ -90,5 +90,6 @@ test("a port in use, or an open address without a key, ends the command with the
   const failure = (message) => ({ code: 1, stdout: "", stderr: expect.stringContaining(message) });
   const start = (...flags) => project.kunar("serve", folders.exported, ...flags);
   expect(await start("--port", new URL(url).port)).toEqual(failure("another program is using it"));
+  expect(await start("--port", "x")).toEqual(failure(`"port" cannot be "x"`));
   expect(await start("--port", "0", "--host", "0.0.0.0")).toEqual(failure("needs a key"));
 });

@@ -1,3 +1,4 @@
+import { addCount } from "../add-count.ts";
 import { describeCharacter } from "../characters.ts";
 import { type Tokenizer, UNKNOWN_ID } from "./tokenizer.ts";
 
@@ -33,7 +34,7 @@ export class CoverageMeter {
     for (const part of this.#tokenizer.outsideTags(this.#tokenizer.normalize(text))) {
       for (const character of part) {
         if (character === " ") this.#words++;
-        else this.#counts.set(character, (this.#counts.get(character) ?? 0) + 1);
+        else addCount(this.#counts, character);
       }
     }
   }

@@ -1,4 +1,5 @@
 // How a published model's unigram vocabulary grows for a child's text.
+import { addCount } from "../add-count.ts";
 import { learnTokenizer } from "./learn.ts";
 import { FIRST_LEARNT_ID, SPACE_MARK } from "./pieces.ts";
 import { Tokenizer } from "./tokenizer.ts";
@@ -54,10 +55,8 @@ type Words = (readonly [word: string, count: number])[];
 function countPieces(tokenizer: Tokenizer, words: Words): Map<string, number> {
   const counts = new Map<string, number>();
   for (const [word, count] of words) {
-    for (const id of tokenizer.encode(word)) {
-      const piece = id < FIRST_LEARNT_ID ? SPACE_MARK : tokenizer.piece(id);
-      counts.set(piece, (counts.get(piece) ?? 0) + count);
-    }
+    for (const id of tokenizer.encode(word))
+      addCount(counts, id < FIRST_LEARNT_ID ? SPACE_MARK : tokenizer.piece(id), count);
   }
   return counts;
 }
@@ -70,7 +69,7 @@ function loneLetters(tokenizer: Tokenizer, words: Words): Set<string> {
   const leads = new Map<string, number>();
   for (const [piece, count] of countPieces(tokenizer, words)) {
     const letters = lettersOf(piece);
-    for (const letter of letters) leads.set(letter, (leads.get(letter) ?? 0) + (letters.length === 1 ? count : -count));
+    for (const letter of letters) addCount(leads, letter, letters.length === 1 ? count : -count);
   }
   const isForeign = [...leads.values()].reduce((sum, lead) => sum + lead, 0) > 0;
   return new Set([...leads.keys()].filter((letter) => isForeign && leads.get(letter)! > 0));
