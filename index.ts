@@ -1,6 +1,6 @@
-export { loadTranslator } from "./model/exported-translator.ts";
-export type { Translation } from "./model/translate.ts";
-export type { Translator, TranslatorOptions } from "./model/translator.ts";
+export { loadTranslator } from "./model/translating/exported-translator.ts";
+export type { Translation } from "./model/translating/translate.ts";
+export type { Translator, TranslatorOptions } from "./model/translating/translator.ts";
 export { type Experiment, experiment } from "./plan/experiment.ts";
 export type {
   Comparison,

@@ -17,7 +17,7 @@ export async function settleEnding(store: Store, resolved: ResolvedStep, signal?
     return ending !== undefined && ending.maxSteps === undefined;
   };
   if (!isPending()) return;
-  const { listCheckpoints } = await import("../model/checkpoints.ts");
+  const { listCheckpoints } = await import("../model/training/checkpoints.ts");
 
   async function settle(): Promise<void> {
     if (!isPending()) return;

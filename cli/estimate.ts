@@ -1,10 +1,10 @@
 // Gives a plan's estimate the facts that the store has, and puts it into words.
 import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import type { PinnedPlan } from "../activities/submission.ts";
+import type { PinnedPlan } from "../activities/submission/submission.ts";
 import { wholeFileIn } from "../datasets/download.ts";
-import { furthestUpdateIn } from "../model/checkpoints.ts";
 import { readDescriptionFile } from "../model/description-file.ts";
+import { furthestUpdateIn } from "../model/training/checkpoints.ts";
 import { estimateCosts, type Facts } from "../plan/estimate.ts";
 import { isKind, type PlanStep } from "../plan/plan.ts";
 import { downloadsOf } from "../plan/steps/pretrained.ts";

@@ -1,9 +1,9 @@
 import { cpSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { exportInto } from "../activities/export.ts";
-import { corporaSeenBy, findModel, type SavedModel } from "../activities/saved-model.ts";
-import { checkIsUnused } from "../model/export.ts";
-import { isExported } from "../model/exported-model.ts";
+import { exportInto } from "../activities/steps/export.ts";
+import { corporaSeenBy, findModel, type SavedModel } from "../activities/submission/saved-model.ts";
+import { checkIsUnused } from "../model/exporting/export.ts";
+import { isExported } from "../model/exporting/exported-model.ts";
 import { UserError } from "../plan/errors.ts";
 import { parseOptions } from "../plan/options.ts";
 import { isKind, type OutputRef } from "../plan/plan.ts";

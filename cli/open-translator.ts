@@ -1,8 +1,8 @@
-import { isExported } from "../model/exported-model.ts";
-import { loadTranslator } from "../model/exported-translator.ts";
-import { SearchPool } from "../model/search-pool.ts";
-import { batchOn } from "../model/searcher.ts";
-import { type Translator, translatorOf } from "../model/translator.ts";
+import { isExported } from "../model/exporting/exported-model.ts";
+import { loadTranslator } from "../model/translating/exported-translator.ts";
+import { SearchPool } from "../model/translating/search-pool.ts";
+import { batchOn } from "../model/translating/searcher.ts";
+import { type Translator, translatorOf } from "../model/translating/translator.ts";
 import { report } from "./output.ts";
 
 /** Opens RUN/STEP, or the folder of an exported or a saved model. The search runs in other processes. */
@@ -15,7 +15,7 @@ export async function openTranslator(reference: string, threads?: number): Promi
 
 export async function findModelFolder(reference: string): Promise<string> {
   if (isExported(reference)) return reference;
-  const { findModel } = await import("../activities/saved-model.ts");
+  const { findModel } = await import("../activities/submission/saved-model.ts");
   const { Store } = await import("../store/store.ts");
   return findModel(new Store(), reference).folder;
 }

@@ -1,4 +1,4 @@
-import { pinPlan } from "../activities/submission.ts";
+import { pinPlan } from "../activities/submission/submission.ts";
 import { formatCount } from "../datasets/counts.ts";
 import { isKind } from "../plan/plan.ts";
 import type { OpusArchive } from "../plan/steps/opus.ts";

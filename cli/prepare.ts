@@ -1,6 +1,6 @@
-import { prefetchArchive } from "../activities/opus-archive.ts";
-import { fetchPretrained } from "../activities/pretrained.ts";
-import { pinPlan, submitPlan } from "../activities/submission.ts";
+import { prefetchArchive } from "../activities/steps/opus-archive.ts";
+import { fetchPretrained } from "../activities/steps/pretrained.ts";
+import { pinPlan, submitPlan } from "../activities/submission/submission.ts";
 import { countOf } from "../datasets/counts.ts";
 import { stepKinds } from "../plan/kinds.ts";
 import { isKind } from "../plan/plan.ts";

@@ -1,5 +1,5 @@
 import { readDescriptionFile } from "../model/description-file.ts";
-import { EXPORT_FILES, isExported } from "../model/exported-model.ts";
+import { EXPORT_FILES, isExported } from "../model/exporting/exported-model.ts";
 import { parseOptions } from "../plan/options.ts";
 import { readKey } from "../serve/access.ts";
 import { serveModel } from "../serve/server.ts";

@@ -11,7 +11,7 @@ import type { CorpusFile } from "../datasets/formats/format.ts";
 import { sameLanguage } from "../datasets/formats/language.ts";
 import { formatOf } from "../datasets/formats/registry.ts";
 import { writeNewFile } from "../datasets/formats/write-files.ts";
-import type { Translator } from "../model/translator.ts";
+import type { Translator } from "../model/translating/translator.ts";
 import { isUserError, UserError } from "../plan/errors.ts";
 import { parseRead, type ReadOptions } from "../plan/steps/sources.ts";
 import type { TranslateOptions } from "../plan/steps/translate.ts";

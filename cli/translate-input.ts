@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { PassThrough, pipeline } from "node:stream";
 import { readLines } from "../datasets/formats/text.ts";
-import type { Translation } from "../model/translate.ts";
-import type { Translator } from "../model/translator.ts";
+import type { Translation } from "../model/translating/translate.ts";
+import type { Translator } from "../model/translating/translator.ts";
 import type { TranslateOptions } from "../plan/steps/translate.ts";
 
 interface LineOptions {

@@ -1,4 +1,4 @@
-import { threadsSchema } from "../model/exported-translator.ts";
+import { threadsSchema } from "../model/translating/exported-translator.ts";
 import { UserError } from "../plan/errors.ts";
 import { parseOptions } from "../plan/options.ts";
 import { translateSchema } from "../plan/steps/translate.ts";

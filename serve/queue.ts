@@ -1,6 +1,6 @@
 // A translator's calls take turns, so the requests that arrive during one call go together into the next: a round.
 import { setImmediate } from "node:timers/promises";
-import type { Translator, TranslatorOptions } from "../model/translator.ts";
+import type { Translator, TranslatorOptions } from "../model/translating/translator.ts";
 import { Refusal } from "./refusal.ts";
 
 export interface Order {

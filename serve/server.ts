@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { DescriptionFile } from "../model/description-file.ts";
-import type { Translator } from "../model/translator.ts";
+import type { Translator } from "../model/translating/translator.ts";
 import { checkIsKnown } from "../plan/tags.ts";
 import { listen } from "../report/http.ts";
 import { apiOf } from "./api.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { threadsSchema } from "../model/exported-translator.ts";
+import { threadsSchema } from "../model/translating/exported-translator.ts";
 import { countSchema } from "../plan/options.ts";
 import { searchSchema } from "../plan/steps/translate.ts";
 import { serveDefaults } from "./defaults.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import { pinMendedFiles, pinPlan, submitPlan } from "../../activities/submission.ts";
+import { pinMendedFiles, pinPlan, submitPlan } from "../../activities/submission/submission.ts";
 import { currentState } from "../../store/run-state.ts";
 import { findRun, markLatest, type Run, readPlan } from "../../store/runs.ts";
 import { Store } from "../../store/store.ts";

@@ -1,6 +1,6 @@
 import { parquetFiles } from "../../datasets/database.ts";
-import { bestOf, type Validation } from "../../model/early-stopping.ts";
-import type { DevScores } from "../../model/validation.ts";
+import { bestOf, type Validation } from "../../model/training/early-stopping.ts";
+import type { DevScores } from "../../model/training/validation.ts";
 import { isKind } from "../../plan/plan.ts";
 import type { Artifact } from "../../store/artifacts.ts";
 import type { LoggedEvent } from "../../store/run-log.ts";

@@ -1,6 +1,6 @@
 // Two runs side by side. Steps, systems and trainings are paired by name.
 import { type MetricKey, metricKeys } from "../../evaluation/summary.ts";
-import type { Validation } from "../../model/early-stopping.ts";
+import type { Validation } from "../../model/training/early-stopping.ts";
 import type { Curve } from "../data/curves.ts";
 import { type Both, type Differences, eachOf } from "../data/differences.ts";
 import type { RunData } from "../data/gather.ts";

@@ -1,5 +1,5 @@
 // What MLflow should show of a run. It follows from the store alone, times included, so sending it twice adds nothing.
-import type { Validation } from "../../model/early-stopping.ts";
+import type { Validation } from "../../model/training/early-stopping.ts";
 import type { LoggedEvent } from "../../store/run-log.ts";
 import { type LoggedValidation, loggedValidations, storedValidations } from "../data/curves.ts";
 import { lineageOf, modelsOf } from "../data/lineage.ts";

@@ -1,7 +1,7 @@
 import { formatCount } from "../../datasets/counts.ts";
 import { groupBy } from "../../datasets/group-by.ts";
 import { metricNames } from "../../evaluation/summary.ts";
-import type { Validation } from "../../model/early-stopping.ts";
+import type { Validation } from "../../model/training/early-stopping.ts";
 import type { Curve } from "../data/curves.ts";
 import { formatScore } from "../format.ts";
 import { html } from "../markup.ts";

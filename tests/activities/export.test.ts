@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sampleOf } from "../../activities/export.ts";
+import { sampleOf } from "../../activities/steps/export.ts";
 import { makeCorpus } from "../support/step.ts";
 
 test("a large corpus does not crowd a small one out of a shortlist's sample", async () => {

@@ -14,8 +14,8 @@ import {
   train,
 } from "kunar";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { pretrainedStep } from "../../activities/pretrained.ts";
-import { pinPlan, submitPlan } from "../../activities/submission.ts";
+import { pretrainedStep } from "../../activities/steps/pretrained.ts";
+import { pinPlan, submitPlan } from "../../activities/submission/submission.ts";
 import { filesIn } from "../../store/disk.ts";
 import { withDownloadFolder } from "../../store/downloads.ts";
 import { keyOf, recipeOf } from "../../store/keys.ts";

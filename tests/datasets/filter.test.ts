@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { filterStep } from "../../activities/filter.ts";
+import { filterStep } from "../../activities/steps/filter.ts";
 import { experiment, filter, pairs } from "../../index.ts";
 import { allRows, makeCorpus, runStep } from "../support/step.ts";
 

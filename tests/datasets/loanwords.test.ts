@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { overlapStep } from "../../activities/overlap.ts";
-import { sharingWordsStep } from "../../activities/sharing-words.ts";
+import { overlapStep } from "../../activities/steps/overlap.ts";
+import { sharingWordsStep } from "../../activities/steps/sharing-words.ts";
 import { findCut } from "../../datasets/loanwords.ts";
 import { experiment, overlap, pairs, sharingWords, split } from "../../index.ts";
 import { allRows, makeCorpus, runStep } from "../support/step.ts";

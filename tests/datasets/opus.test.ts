@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { opusStep } from "../../activities/opus.ts";
-import { pinOpus } from "../../activities/opus-pins.ts";
+import { opusStep } from "../../activities/steps/opus.ts";
+import { pinOpus } from "../../activities/submission/opus-pins.ts";
 import { download } from "../../datasets/download.ts";
 import { listReleases } from "../../datasets/opus/catalogue.ts";
 import { chooseArchives } from "../../datasets/opus/choose.ts";

@@ -1,9 +1,9 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { concatStep } from "../../activities/concat.ts";
-import { pairsStep } from "../../activities/pairs.ts";
-import { readStep, rowsPerStretch } from "../../activities/read.ts";
+import { concatStep } from "../../activities/steps/concat.ts";
+import { pairsStep } from "../../activities/steps/pairs.ts";
+import { readStep, rowsPerStretch } from "../../activities/steps/read.ts";
 import { countRows, listParts, rawRow } from "../../datasets/corpus.ts";
 import { readPairs, store } from "../support/files.ts";
 import { allRows, makeCorpus, runStep, temporaryFolder } from "../support/step.ts";

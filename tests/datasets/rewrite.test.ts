@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { normalizeStep, transliterateStep } from "../../activities/rewrite.ts";
+import { normalizeStep, transliterateStep } from "../../activities/steps/rewrite.ts";
 import { rawRow } from "../../datasets/corpus.ts";
 import { allRows, makeCorpus, runStep } from "../support/step.ts";
 

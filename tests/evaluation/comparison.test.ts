@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { compareStep } from "../../activities/compare.ts";
-import { excludeStep } from "../../activities/exclude.ts";
+import { compareStep } from "../../activities/steps/compare.ts";
+import { excludeStep } from "../../activities/steps/exclude.ts";
 import { scoreRemarks, scoreTable } from "../../cli/score-table.ts";
 import { partName, rawRow } from "../../datasets/corpus.ts";
 import { writeTable } from "../../datasets/parquet.ts";

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { pivotStep } from "../../activities/pivot.ts";
-import { synthesizeStep } from "../../activities/synthesize.ts";
+import { pivotStep } from "../../activities/steps/pivot.ts";
+import { synthesizeStep } from "../../activities/steps/synthesize.ts";
 import { partName } from "../../datasets/corpus.ts";
 import { writeTable } from "../../datasets/parquet.ts";
 import { notRunFile } from "../../evaluation/summary.ts";

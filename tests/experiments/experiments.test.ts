@@ -5,7 +5,7 @@ import gawarbati from "../../experiments/gawarbati.ts";
 import multi30k from "../../experiments/multi30k.ts";
 import quickstart from "../../experiments/quickstart.ts";
 import { weightSpecs } from "../../model/networks.ts";
-import { rateAt } from "../../model/schedule.ts";
+import { rateAt } from "../../model/training/schedule.ts";
 import { sizedDefaults } from "../../plan/sizing.ts";
 import { countElements } from "../../tensor/host.ts";
 import { recording } from "../support/elan.ts";

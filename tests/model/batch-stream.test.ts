@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { BatchStream } from "../../model/batch-stream.ts";
-import { MixedStream } from "../../model/mixed-stream.ts";
-import { listBlocks, TokenFile, tokenFileName } from "../../model/token-files.ts";
+import { BatchStream } from "../../model/training/batch-stream.ts";
+import { MixedStream } from "../../model/training/mixed-stream.ts";
+import { listBlocks, TokenFile, tokenFileName } from "../../model/training/token-files.ts";
 import { trainingSchema } from "../../plan/training.ts";
 import { learnTokenizer } from "../../text/subwords/learn.ts";
 import { countWords } from "../../text/subwords/words.ts";

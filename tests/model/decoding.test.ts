@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { withBatch, withEnd } from "../../model/batch.ts";
-import { ensembleOf } from "../../model/ensemble.ts";
-import { search as searchAll } from "../../model/search.ts";
-import { TorchDecoder } from "../../model/torch-decoder.ts";
+import { ensembleOf } from "../../model/translating/ensemble.ts";
+import { search as searchAll } from "../../model/translating/search.ts";
+import { TorchDecoder } from "../../model/translating/torch-decoder.ts";
 import * as aten from "../../tensor/aten.ts";
 import { bridge } from "../../tensor/bridge.ts";
 import { toFloats } from "../../tensor/host.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { withBatch } from "../../model/batch.ts";
-import { TorchDecoder } from "../../model/torch-decoder.ts";
+import { TorchDecoder } from "../../model/translating/torch-decoder.ts";
 import { bridge } from "../../tensor/bridge.ts";
 import { overwrite, toFloats } from "../../tensor/host.ts";
 import { example, expectClose, reversals, tinyLearner } from "../support/tiny-model.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { withBatch } from "../../model/batch.ts";
-import { TorchDecoder } from "../../model/torch-decoder.ts";
+import { TorchDecoder } from "../../model/translating/torch-decoder.ts";
 import * as aten from "../../tensor/aten.ts";
 import { bridge } from "../../tensor/bridge.ts";
 import { overwrite, toFloats } from "../../tensor/host.ts";

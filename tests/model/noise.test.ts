@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { annotate, packAnnotated, unpackAnnotated, WordKind } from "../../model/annotated-text.ts";
-import { addNoise, noisyWords } from "../../model/noise.ts";
+import { annotate, packAnnotated, unpackAnnotated, WordKind } from "../../model/training/annotated-text.ts";
+import { addNoise, noisyWords } from "../../model/training/noise.ts";
 import { noiseSchema } from "../../plan/noise.ts";
 import { seededRandom } from "../../tensor/random.ts";
 import { learnTokenizer } from "../../text/subwords/learn.ts";

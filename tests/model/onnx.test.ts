@@ -3,7 +3,7 @@ import { InferenceSession, Tensor } from "onnxruntime-node";
 import { expect, test } from "vitest";
 import { withBatch, withEnd } from "../../model/batch.ts";
 import { networkOf } from "../../model/networks.ts";
-import { TorchDecoder } from "../../model/torch-decoder.ts";
+import { TorchDecoder } from "../../model/translating/torch-decoder.ts";
 import { toFloats } from "../../tensor/host.ts";
 import { OnnxGraph } from "../../tensor/onnx-graph.ts";
 import { OnnxOperations } from "../../tensor/onnx-operations.ts";

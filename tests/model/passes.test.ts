@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { countTargetTokens } from "../../model/batch.ts";
-import { isOutOfMemory, Passes } from "../../model/passes.ts";
+import { isOutOfMemory, Passes } from "../../model/training/passes.ts";
 import * as aten from "../../tensor/aten.ts";
 import { bridge, DType } from "../../tensor/bridge.ts";
 import { shapeOf, toFloats } from "../../tensor/host.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { dictionary, pairs, pretrain, split, subwords, targetOnly, train, wordVectors } from "kunar";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { loadTorchTranslator } from "../../model/torch-translator.ts";
+import { loadTorchTranslator } from "../../model/translating/torch-translator.ts";
 import { readSafetensors } from "../../tensor/safetensors.ts";
 import { loadVocabulary } from "../../text/subwords/vocabulary.ts";
 import { counter, counting, numerals, textOf } from "../support/counting.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bestOf, convergedAt } from "../../model/early-stopping.ts";
-import { rateAt } from "../../model/schedule.ts";
+import { bestOf, convergedAt } from "../../model/training/early-stopping.ts";
+import { rateAt } from "../../model/training/schedule.ts";
 
 test.each([
   ["noam", 2, 8000, 1, 1.23526e-7],

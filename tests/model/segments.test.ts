@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { CacheSlots } from "../../model/cache-slots.ts";
-import { segmentsOf } from "../../model/segments.ts";
+import { CacheSlots } from "../../model/translating/cache-slots.ts";
+import { segmentsOf } from "../../model/translating/segments.ts";
 import { sentencesOf } from "../../text/sentences/split.ts";
 import { Tokenizer } from "../../text/subwords/tokenizer.ts";
 

@@ -16,8 +16,8 @@ import {
 } from "kunar";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { readPairScores } from "../../datasets/pair-scores.ts";
-import { loadTranslator } from "../../model/exported-translator.ts";
-import { loadTorchTranslator } from "../../model/torch-translator.ts";
+import { loadTranslator } from "../../model/translating/exported-translator.ts";
+import { loadTorchTranslator } from "../../model/translating/torch-translator.ts";
 import { systemOf } from "../../plan/steps/translate.ts";
 import { readSafetensors } from "../../tensor/safetensors.ts";
 import { splitLeadingTags } from "../../text/leading-tags.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { normalizer, vmfGradient } from "../../model/vmf-loss.ts";
+import { normalizer, vmfGradient } from "../../model/training/vmf-loss.ts";
 import * as aten from "../../tensor/aten.ts";
 import { DType } from "../../tensor/bridge.ts";
 import { toFloats, upload } from "../../tensor/host.ts";

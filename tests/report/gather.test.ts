@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { corporaSeenBy } from "../../activities/saved-model.ts";
+import { corporaSeenBy } from "../../activities/submission/saved-model.ts";
 import { writeTable } from "../../datasets/parquet.ts";
 import { sentenceColumns } from "../../evaluation/summary.ts";
 import { compare, ensemble, experiment, read, sample, split, subwords, train, transliterate } from "../../index.ts";

@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { encodePair } from "../../model/batch.ts";
-import { writeExport } from "../../model/export.ts";
-import { drawInitialWeights } from "../../model/initial-weights.ts";
-import { Learner } from "../../model/learner.ts";
+import { writeExport } from "../../model/exporting/export.ts";
 import { saveDescription, shapeOfModel } from "../../model/saved-model.ts";
-import { saveWeights } from "../../model/snapshot.ts";
-import { loadTorchTranslator } from "../../model/torch-translator.ts";
+import { drawInitialWeights } from "../../model/training/initial-weights.ts";
+import { Learner } from "../../model/training/learner.ts";
+import { saveWeights } from "../../model/training/snapshot.ts";
+import { loadTorchTranslator } from "../../model/translating/torch-translator.ts";
 import { trainingSchema } from "../../plan/training.ts";
 import { DType } from "../../tensor/bridge.ts";
 import { learnTokenizer } from "../../text/subwords/learn.ts";

@@ -2,7 +2,7 @@ import { existsSync, linkSync, mkdirSync, statSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { submitPlan } from "../../activities/submission.ts";
+import { submitPlan } from "../../activities/submission/submission.ts";
 import { stepKinds } from "../../plan/kinds.ts";
 import { publishArtifact } from "../../store/artifacts.ts";
 import { digestOf } from "../../store/digest.ts";

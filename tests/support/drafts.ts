@@ -1,7 +1,7 @@
 // A folder of a user's files, to draft and to read again.
 import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { readStep } from "../../activities/read.ts";
+import { readStep } from "../../activities/steps/read.ts";
 import { draftFiles } from "../../cli/translate-files.ts";
 import { listParts } from "../../datasets/corpus.ts";
 import { findCorpusFiles } from "../../datasets/find-files.ts";

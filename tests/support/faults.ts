@@ -3,7 +3,7 @@ import { closeSync, existsSync, openSync, readFileSync, rmSync, writeFileSync, w
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
-import { isIntact, listCheckpoints } from "../../model/checkpoints.ts";
+import { isIntact, listCheckpoints } from "../../model/training/checkpoints.ts";
 import { namesIn } from "../../store/disk.ts";
 import { isGone, signal, until } from "./project.ts";
 

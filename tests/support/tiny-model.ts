@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from "vitest";
-import { drawInitialWeights } from "../../model/initial-weights.ts";
-import { Learner } from "../../model/learner.ts";
+import { drawInitialWeights } from "../../model/training/initial-weights.ts";
+import { Learner } from "../../model/training/learner.ts";
 import { trainingSchema } from "../../plan/training.ts";
 import { DType } from "../../tensor/bridge.ts";
 import { seededRandom } from "../../tensor/random.ts";

@@ -1,4 +1,4 @@
-import { readVectorsStep } from "../../activities/read-vectors.ts";
+import { readVectorsStep } from "../../activities/steps/read-vectors.ts";
 import { withVectors } from "../../model/vectors/tables.ts";
 import { store } from "./files.ts";
 import { runStep } from "./step.ts";

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { findModel } from "../../activities/saved-model.ts";
+import { findModel } from "../../activities/submission/saved-model.ts";
 import { Store } from "../../store/store.ts";
 import { Hub, recorded, urduPairs } from "../support/marian.ts";
 import { configFile, Project } from "../support/project.ts";

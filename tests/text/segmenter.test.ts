@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { segmenterStep } from "../../activities/segmenter.ts";
+import { segmenterStep } from "../../activities/steps/segmenter.ts";
 import { segmenterSchema } from "../../plan/steps/segmenter.ts";
 import { loadSegmenter } from "../../text/segment/segmenter.ts";
 import { mixedText } from "../support/mixed-text.ts";

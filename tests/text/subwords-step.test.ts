@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { readShare } from "../../activities/sample-text.ts";
-import { subwordsStep } from "../../activities/subwords.ts";
-import { targetOnlyStep } from "../../activities/target-only.ts";
+import { readShare } from "../../activities/steps/sample-text.ts";
+import { subwordsStep } from "../../activities/steps/subwords.ts";
+import { targetOnlyStep } from "../../activities/steps/target-only.ts";
 import { subwordsSchema } from "../../plan/steps/subwords.ts";
 import { seededRandom } from "../../tensor/random.ts";
 import { saveLexicons } from "../../text/segment/segmenter.ts";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { wordVectorsStep } from "../../../activities/word-vectors.ts";
+import { wordVectorsStep } from "../../../activities/steps/word-vectors.ts";
 import { vectorsForPieces } from "../../../model/vectors/for-pieces.ts";
 import { epochsFor } from "../../../model/vectors/learn.ts";
 import { Rows } from "../../../model/vectors/rows.ts";

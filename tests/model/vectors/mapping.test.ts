@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mapVectorsStep } from "../../../activities/map-vectors.ts";
+import { mapVectorsStep } from "../../../activities/steps/map-vectors.ts";
 import { largest } from "../../../model/vectors/neighbours.ts";
 import { Rotation } from "../../../model/vectors/rotation.ts";
 import { saveDescription, saveTable } from "../../../model/vectors/tables.ts";
