@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { encodePair, withBatch } from "../../model/batch.ts";
@@ -84,6 +85,25 @@ describe.each(["swish", "relu", "gelu"])("the %s model", (name) => {
       expectClose(scores(again), scores(found), precision === "fp32" ? 1e-4 : 0.05);
     }
   });
+});
+
+test("settings as they were written in 2020 give the same model", async () => {
+  const folder = copyOfMarian("swish");
+  const newer = ["share_encoder_decoder_embeddings", "tie_word_embeddings", "decoder_vocab_size"];
+  const config = {
+    ...Object.fromEntries(Object.entries(readJson(folder, "config.json")).filter(([key]) => !newer.includes(key))),
+    _num_labels: 3,
+    add_bias_logits: false,
+    add_final_layer_norm: false,
+    normalize_before: false,
+    normalize_embedding: false,
+    static_position_embeddings: true,
+  };
+  writeFileSync(join(folder, "config.json"), JSON.stringify(config));
+  writeFileSync(join(folder, "tokenizer_config.json"), '{"target_lang": "en", "source_lang": "hi"}');
+  const filesOf = ({ folder }) =>
+    ["model.json", "weights.safetensors"].map((name) => crc32(readFileSync(join(folder, name))));
+  expect(filesOf(await imported(folder))).toEqual(filesOf(await imported(marianFolder("swish"))));
 });
 
 test("a model with several target languages must be told which", async () => {
