@@ -23,6 +23,7 @@ export interface Experiment {
   plan(settings?: Record<string, string>): Plan;
 }
 
+/** Names an experiment, which a file exports as its default. `--set` changes its parameters. */
 export function experiment(name: string, body: () => unknown): Experiment;
 export function experiment<const Declarations extends Record<string, Declared>>(
   name: string,

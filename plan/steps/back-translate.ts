@@ -17,7 +17,7 @@ export const backTranslateSchema = translateSchema.omit({ nBest: true, tag: true
   roundTrip: z
     .strictObject({
       through: z.custom<System>((value) => isHandle(value, "model", "system"), "give a system of the other direction"),
-      minChrf: z.number().min(0).max(100).default(30),
+      minChrf: z.number().min(0).max(100).default(30).describe("The least sentence chrF that keeps a pair"),
     })
     .optional()
     .describe("Translate each synthetic source back, and drop the pair if that scores less against the real text"),

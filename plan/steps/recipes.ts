@@ -11,8 +11,9 @@ import { type TrainSettings, train } from "./train.ts";
 export interface MixedFineTuning extends Omit<TrainSettings, "mix" | "rehearse" | "from"> {
   /** A model of the general corpus. */
   from: Model;
+  /** The corpus that `from` was trained on. */
   general: Splits;
-  /** The general corpus's weight in each batch, where the special one weighs 1. */
+  /** The general corpus's weight in each batch, where the special one weighs 1; by default 1. */
   weight?: number;
   /** Settings for a last training on the special corpus alone. Without them there is none. */
   thenAlone?: TrainSettings;
@@ -32,9 +33,11 @@ export interface BackTranslationRounds extends Omit<TrainSettings, "mix"> {
   targetText: Text;
   /** With this, each round after the first improves the backward model too. */
   sourceText?: Text;
+  /** How many forward models are trained in turn, from 1 to 20; by default 1. */
   rounds?: number;
-  /** The synthetic pairs' weight in each batch, where the real ones weigh 1. */
+  /** The synthetic pairs' weight in each batch, where the real ones weigh 1; by default 1. */
   weight?: number;
+  /** Options for each `backTranslate`. */
   backTranslate?: Omit<BackTranslateSettings, "name" | "roundTrip">;
 }
 
