@@ -6,7 +6,7 @@ import { cors } from "hono/cors";
 import type { z } from "zod";
 import { guardingHeaders } from "../report/http.ts";
 import { checkIsLocal, checkKey } from "./access.ts";
-import { readBody } from "./body.ts";
+import { readBody, whileDiscarding } from "./body.ts";
 import { findLanguage, listOf, type Offer } from "./languages.ts";
 import { layoutOf } from "./layout.ts";
 import { trialPage } from "./page.ts";
@@ -15,9 +15,14 @@ import { Refusal } from "./refusal.ts";
 import { checkFields, checkSize, detectRequest, readFields, translateRequest } from "./request.ts";
 import type { ServeSettings } from "./settings.ts";
 
-const headersOf: Record<number, Record<string, string>> = { 413: { connection: "close" }, 429: { "retry-after": "1" } };
-
 type OnNode = { Bindings: HttpBindings };
+
+function refuse(context: Context<OnNode>, { status, message: error }: Refusal): Response {
+  if (status !== 413) return context.json({ error }, status, status === 429 ? { "retry-after": "1" } : {});
+  const answer = Buffer.from(JSON.stringify({ error }));
+  const headers = { "content-type": "application/json", "content-length": `${answer.length}`, connection: "close" };
+  return context.body(whileDiscarding(context.env.incoming, answer), status, headers);
+}
 
 interface ApiSettings extends Pick<ServeSettings, "beam" | "charLimit"> {
   key?: string;
@@ -85,9 +90,7 @@ export function apiOf(queue: TranslationQueue, offer: Offer, { key, beam, charLi
     .on("ALL", ["/translate", "/detect"], (context) => context.json({ error: "Use POST." }, 405, { allow: "POST" }))
     .notFound((context) => context.json({ error: "Not found. This server has /translate and /languages." }, 404))
     .onError((error, context) => {
-      if (error instanceof Refusal) {
-        return context.json({ error: error.message }, error.status, headersOf[error.status]);
-      }
+      if (error instanceof Refusal) return refuse(context, error);
       if (!context.req.raw.signal.aborted) onFailure(error);
       return context.json({ error: "The server failed." }, 500);
     });

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { request } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -137,6 +137,21 @@ test.each([
   expect(await text(socket)).toContain(`HTTP/1.1 ${status}`);
   expect((await ask({ q: "a" })).status).toBe(200);
   expect(logged).toEqual([]);
+});
+
+test("a body that is declared too large is refused without waiting for it", async () => {
+  const { url } = await startServer();
+  const socket = connect(new URL(url).port, "127.0.0.1");
+  onTestFinished(() => void socket.destroy());
+  socket.write("POST /translate HTTP/1.1\r\nhost: localhost\r\ncontent-length: 10000000\r\n\r\nq=a");
+  const start = performance.now();
+  let answer = "";
+  for await (const [chunk] of on(socket, "data")) {
+    answer += chunk;
+    if (answer.endsWith("}")) break;
+  }
+  expect(performance.now() - start).toBeLessThan(900);
+  expect(answer).toMatch(/^HTTP.1.1 413.*content-length: \d+.*text limit/is);
 });
 
 test("a client that reads only when it has sent everything still learns that it was too much", async () => {
