@@ -53,7 +53,7 @@ test("every command that uses a store refuses one of a newer format, and leaves 
   onTestFinished(() => void vi.unstubAllEnvs());
 
   const help = (await project.kunar("--help")).stdout.split("Commands:")[1];
-  const storeless = ["init", "read", "align", "score", "help"];
+  const storeless = ["init", "samples", "read", "align", "score", "help"];
   const commands = [...help.matchAll(/^ {2}(\w+)((?: [[<]\S+)*)/gm)].filter(([, name]) => !storeless.includes(name));
   expect(commands.length).toBeGreaterThan(12);
   const extras = { gc: ["--yes"], doctor: ["--repair"], worker: ["--address", new URL(server.origin).host] };
