@@ -97,12 +97,18 @@ function merge(ours: Utterance[], theirs: Utterance[], names: string[], prints: 
   const differ = ({ span }: Utterance, ...versions: Conflict["versions"]) =>
     conflicts.push({ time: span?.start, versions });
 
+  const textsIn = (utterances: Utterance[]) => new Set(utterances.flatMap(annotationsOf).map(textPrint));
+  const [inOurs, inTheirs] = [textsIn(ours), textsIn(theirs)];
+  const isWithin = ({ annotations }: Side, held: Set<string>) => annotations.every((one) => held.has(textPrint(one)));
+
   function newer(utterance: Utterance, our: Side, their: Side): Side {
     if (our.text.normalize() === their.text.normalize()) return our;
     if (isEdited(our) && isEdited(their)) differ(utterance, our, their);
     if (isEdited(our) || isEdited(their)) return isEdited(our) ? our : their;
-    // Neither has anything new, so one had something deleted.
-    return trustsOurGaps && our.annotations.length < their.annotations.length ? our : their;
+    // Neither has anything new, so one had something deleted, or else a translation joins it to its neighbours.
+    const isOursShorter = our.annotations.length < their.annotations.length;
+    if (isOursShorter) return trustsOurGaps && !isWithin(their, inOurs) ? our : their;
+    return isWithin(our, inTheirs) ? our : their;
   }
 
   function joined(our: Utterance, their: Utterance): Utterance {
@@ -114,13 +120,15 @@ function merge(ours: Utterance[], theirs: Utterance[], names: string[], prints: 
       const whole = ({ source, target, row }: Utterance) => ({ ...row, text: `${source.text} = ${target.text}` });
       differ(our, whole(our), whole(their));
     }
-    const { span } = isMoved && hasOldTimes(our) ? their : our;
+    const isJoined = our.source.annotations.length > their.source.annotations.length && isFrom(our);
+    const { span } = isMoved && hasOldTimes(our) && !isJoined ? their : our;
     return { ...our, source, target, span, text: source.text, row: { ...our.row, ...span } };
   }
 
-  /** It is new, or else the other file had it deleted. */
+  /** It is new, or else the other file had it deleted or joined to another. */
   function alone(utterance: Utterance, lacking: string, trustsGap: boolean): Utterance[] {
-    if (!trustsGap || !isOld(utterance)) return [utterance];
+    if (!isOld(utterance)) return [utterance];
+    if (!trustsGap) return isWithin(utterance.source, inOurs) && isWithin(utterance.target, inOurs) ? [] : [utterance];
     const edited = [utterance.source, utterance.target].find(isEdited);
     if (edited) differ(utterance, edited, { origin: lacking });
     return [];
@@ -143,8 +151,7 @@ function forkOf(copy: Snapshot[], head: Snapshot[], merged: Snapshot[]): Snapsho
   return ours && (!theirs || ours.date < theirs.date) ? ours : (theirs ?? copy.at(-1));
 }
 
-const countTexts = (utterances: Utterance[]) =>
-  utterances.flatMap(({ source, target }) => [source.text, target.text]).filter(Boolean).length;
+const countTexts = (utterances: Utterance[]) => utterances.flatMap(annotationsOf).length;
 
 /** Rows keep the first file's name, so that a copy changes nothing until a person changes something. */
 export async function mergedRows(input: Input, copies: Input[], options: ReaderOptions, note?: Note): Promise<Row[]> {

@@ -296,6 +296,53 @@ describe("reading again", () => {
     expect((await folder.pairs()).join(" ")).toBe(`${untouched} ${untouched}`);
   });
 
+  test("recordings with the same words at the same times stay apart by their media", async () => {
+    const of = (name) =>
+      story.replace("<TIME_ORDER>", `<HEADER><MEDIA_DESCRIPTOR MEDIA_URL="file:///C:/${name}"/></HEADER>$&`);
+    const folder = await drafted({ "a.eaf": of("a.wav"), "b.eaf": of("b.wav") });
+    folder.remove("a.eaf");
+    folder.edit("b.eaf", (text) => text.replace("C:/b.wav", "home/B.mp4"));
+    folder.rename("b.eaf", "c.eaf");
+    expect((await folder.pairs()).join(" ")).toBe(`${untouched} ${untouched}`);
+  });
+
+  test("files made from one template each keep their own copy, in another folder too", async () => {
+    const folder = draftsFolder({ "in/a.eaf": story, "in/b.eaf": story });
+    await folder.draft(["in"], { output: "out" });
+    folder.edit("out/a.drafts.eaf", retype("", "three"));
+    folder.edit("in/a.eaf", retype("one", "1"));
+    folder.edit("out/b.drafts.eaf", retype("", "3"));
+    expect((await folder.pairs()).join(" ")).toBe("un=1 deux=two trois=three quatre= un=one deux=two trois=3 quatre=");
+  });
+
+  test.each([original, copy])("one new translation of two utterances joins them, in %s", async (name) => {
+    const file = eaf([
+      { name: "tx", timed: timed(["un", "deux", "trois"]) },
+      { name: "ft", timed: [[2000, 2900, "three"]] },
+    ]);
+    const folder = await drafted({ [original]: file });
+    const added = 'ANNOTATION_ID="a9" TIME_SLOT_REF1="ts0" TIME_SLOT_REF2="ts1900"><ANNOTATION_VALUE>one two';
+    folder.edit(name, (text) =>
+      text.replace(
+        /TIER_ID="ft".*\n/,
+        `$&<ANNOTATION><ALIGNABLE_ANNOTATION ${added}</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION>`,
+      ),
+    );
+    expect(await folder.pairs()).toEqual(["un deux=one two", "trois=three"]);
+    expect((await folder.rows())[0]).toMatchObject({ start: 0, end: 1900 });
+    expect(folder.notes.join()).not.toMatch("deleted");
+  });
+
+  test("a translation tier that was added under the drafts is read", async () => {
+    const folder = await drafted({ [original]: eaf([{ name: "tx@A", timed: timed(["un", "deux"]) }]) });
+    const tier =
+      '<TIER LINGUISTIC_TYPE_REF="ft" PARENT_REF="machine-draft-en@A" TIER_ID="ft-en@A"><ANNOTATION>' +
+      '<REF_ANNOTATION ANNOTATION_ID="a9" ANNOTATION_REF="a2"><ANNOTATION_VALUE>two</ANNOTATION_VALUE>' +
+      '</REF_ANNOTATION></ANNOTATION></TIER><LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="ft" CONSTRAINTS="Symbolic_Association"/>';
+    folder.edit(copy, (text) => text.replace("<LINGUISTIC_TYPE ", `${tier}$&`));
+    expect(await folder.pairs()).toEqual(["un=", "deux=two"]);
+  });
+
   test("a copy of a copy keeps the work done at every stage, even without the one between", async () => {
     const folder = await edited(retype("one", "1"), both(retype("two", "2"), retype("", "three")));
     await folder.draft([copy], { output: "again.eaf" });
