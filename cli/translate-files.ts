@@ -5,7 +5,7 @@ import { countOf } from "../datasets/counts.ts";
 import { commonFolder, findCorpusFiles } from "../datasets/find-files.ts";
 import { isZip, openInput, withoutCompression } from "../datasets/formats/archives.ts";
 import { ColumnError } from "../datasets/formats/columns.ts";
-import { type Copy, type Drafter, draftedText, isDraftText } from "../datasets/formats/drafts.ts";
+import { asPartOfName, type Copy, type Drafter, draftedText, isDraftText } from "../datasets/formats/drafts.ts";
 import { isVerseList } from "../datasets/formats/ebible.ts";
 import type { CorpusFile } from "../datasets/formats/format.ts";
 import { sameLanguage } from "../datasets/formats/language.ts";
@@ -58,7 +58,7 @@ function nameOfCopy(path: string, { part, ending, isPlain }: Copy, { source, tar
   const name = basename(withoutCompression(path));
   const withoutEnding = (text: string) => text.slice(0, text.length - extname(text).length);
   if (!isPlain) {
-    const sheet = part ? `.${part.replace(/[^\p{L}\p{M}\p{N} _-]/gu, "_")}` : "";
+    const sheet = part ? `.${asPartOfName(part)}` : "";
     return `${withoutEnding(name)}${sheet}.drafts${ending ?? extname(name)}`;
   }
   const bare = name.replace(/\.txt$/i, "");
@@ -118,6 +118,7 @@ export async function draftFiles(
       written.push({ input: file.name, output: path, drafts: own.length });
       drafts.push(own);
       report(`${path}: ${countOf(own.length, "draft")}`);
+      if (copy.remark) report(copy.remark);
       if (copy.ending === ".csv") report(`${path} is CSV, since workbooks cannot be written`);
       if (copy.isPlain && !isDraftText(path)) {
         report(

@@ -6,7 +6,7 @@ import { UserError } from "../../plan/errors.ts";
 import type { Format, Input } from "./format.ts";
 import { type TableLine, tableRows, tableTracks } from "./table.ts";
 import { tableCopies } from "./table-copies.ts";
-import { type Dialect, draftedTable, layoutToDraft } from "./table-drafts.ts";
+import { type Dialect, draftedTable, layoutToDraft, remarkOn } from "./table-drafts.ts";
 import {
   faultAt,
   hasByteOrderMark,
@@ -121,9 +121,9 @@ function delimitedFormat(name: string, ending: RegExp, separatorIn: (head: strin
         const layout = await layoutToDraft(input.name, () => linesOf(input, cutting), options);
         const newline = (await headOf(input)).includes("\r\n") ? "\r\n" : "\n";
         const dialect = { ...cutting, newline, marked: await hasByteOrderMark(input) };
-        return layout
-          ? [{ content: draftedTable(input.name, linesOf(input, cutting), layout, dialect, options, drafter) }]
-          : [];
+        if (!layout) return [];
+        const content = draftedTable(input.name, linesOf(input, cutting), layout, dialect, options, drafter);
+        return [{ content, remark: remarkOn(input.name, layout, options) }];
       },
     },
   };

@@ -22,6 +22,8 @@ export interface Copy {
   /** Where it is in another format than the file. */
   ending?: string;
   isPlain?: boolean;
+  /** What the user should know once it is written. */
+  remark?: string;
 }
 
 /** A draft in the place of each row that has a source and no translation. */
@@ -45,6 +47,9 @@ export const formatConfidence = (confidence: number) => confidence.toFixed(2);
 
 /** Columns of a table, or keys of a record. They name no language, so no reader takes them for a side. */
 export const draftColumns = ["machine_draft", "machine_confidence"];
+
+/** A sheet's name, in that of its copy. */
+export const asPartOfName = (part: string) => part.replace(/[^\p{L}\p{M}\p{N} _-]/gu, "_");
 
 /** Plain text has no room for a mark but its name, as in notes.en.drafts.txt. */
 export const isDraftText = (path: string) => /\.[a-z]{2,8}([-_][a-z\d]+)*\.drafts\.txt(\.\w+)?$/i.test(path);

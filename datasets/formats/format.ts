@@ -68,7 +68,7 @@ export interface FormattedInput {
 export interface Drafting {
   copies(input: Input, options: ReadOptions, drafter: Drafter): Promise<Copy[]>;
   isCopy(input: Input): Promise<boolean>;
-  /** For each of these files, those of the others that are its drafted copies. */
+  /** For each of these files that has any, those of the others that are its drafted copies. */
   families(files: FormattedInput[], options: ReaderOptions): Promise<Map<Input, FormattedInput[]>>;
   /** Each row once, with what people have written in any of the files. */
   merge(file: FormattedInput, copies: FormattedInput[], options: ReaderOptions, note?: Note): AsyncIterable<EntryRow[]>;

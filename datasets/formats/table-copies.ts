@@ -1,25 +1,22 @@
 // Reads a table and its drafted copies as one. A table keeps no record of how it was, so no edit overrules another.
 import { createHash } from "node:crypto";
-import { parse } from "node:path";
+import { collect } from "../collect.ts";
 import type { Row } from "../corpus.ts";
 import { groupBy } from "../group-by.ts";
-import { withoutCompression } from "./archives.ts";
 import { type Conflict, refuseConflicts } from "./conflicts.ts";
-import { draftColumns } from "./drafts.ts";
-import type { Drafting, FormattedInput, Input, ReaderOptions } from "./format.ts";
+import { asPartOfName, draftColumns } from "./drafts.ts";
+import type { Drafting, FormattedInput, Note, ReaderOptions } from "./format.ts";
+import { plain, sheetNamedBy, tableFamilies, withColumnsOf } from "./table-families.ts";
 import { headOf } from "./text.ts";
 
-type Rows = () => AsyncIterable<Row[]>;
-
-/** Saving may have added or taken away the apostrophe that disarms a formula. */
-const plain = (text: string) => text.normalize().replace(/^'+(?=[=+\-@])/, "");
+type Rows = () => AsyncIterable<Row[]> | Iterable<Row[]>;
 
 const keyOf = ({ source, target }: Row) =>
   createHash("md5")
     .update(`${plain(source)}\0${plain(target)}`)
     .digest("binary");
 
-/** Holds a digest of each row, and only those rows of the copy that differ. */
+/** The original's rows, then the new ones. Holds a digest of each row, and only those rows of the copy that differ. */
 async function* merged(original: Rows, copy: Rows, names: string[]): AsyncGenerator<Row[]> {
   const unmatched = new Map<string, number>();
   const take = (row: Row) => {
@@ -59,61 +56,43 @@ async function* merged(original: Rows, copy: Rows, names: string[]): AsyncGenera
   yield [...differing];
 }
 
-const stemOf = ({ input }: FormattedInput) => {
-  const { dir, name } = parse(withoutCompression(input.name));
-  return `${dir}/${name}`;
-};
+/** "Verbs" of words.xlsx[Verbs]:12, as a copy's name has it. */
+const sheetOf = ({ origin }: Row) => asPartOfName(/\[([^[\]]*)\]:\d+$/.exec(origin)?.[1] ?? "");
 
-/** The one that has most of the copy's first rows, and over half of them. */
-async function closestInContent(copy: FormattedInput, others: FormattedInput[], options: ReaderOptions) {
-  const sample = new Map<string, string>();
-  for await (const batch of copy.format.read(copy.input, options)) {
-    for (const { source, target } of batch.slice(0, 1000)) if (source) sample.set(plain(source), plain(target));
-    break;
-  }
-  let [closest, most] = [undefined as FormattedInput | undefined, sample.size / 2];
-  for (const other of others) {
-    const found = new Set<string>();
-    for await (const batch of other.format.read(other.input, options)) {
-      for (const { source, target } of batch) {
-        const known = sample.get(plain(source));
-        if (known !== undefined && (!known || !target || known === plain(target))) found.add(plain(source));
-      }
-    }
-    if (found.size > most) [closest, most] = [other, found.size];
-  }
-  return closest;
-}
-
-async function families(tables: FormattedInput[], options: ReaderOptions): Promise<Map<Input, FormattedInput[]>> {
+async function* merge(original: FormattedInput, all: FormattedInput[], options: ReaderOptions, note?: Note) {
+  const { input, format } = original;
   const copies: FormattedInput[] = [];
-  const heads: FormattedInput[] = [];
-  for (const table of tables) ((await table.format.drafting!.isCopy(table.input)) ? copies : heads).push(table);
-  const found = new Map(tables.map(({ input }): [Input, FormattedInput[]] => [input, []]));
-  for (const copy of copies) {
-    const named = heads.filter((head) => stemOf(copy) === `${stemOf(head)}.drafts`);
-    const head = named.length === 1 ? named[0] : await closestInContent(copy, heads, options);
-    if (head) found.get(head.input)!.push(copy);
-    else heads.push(copy);
+  for (const copy of all) {
+    if ((await withColumnsOf(copy, options)) === options) copies.push(copy);
+    else note?.(`passed over ${copy.input.name}, which has no column for "${options.targetColumn ?? options.target}"`);
   }
-  return found;
+  if (copies.length === 0) return yield* format.read(input, options, note);
+  const own = await withColumnsOf(original, options);
+  const mergedWith = (copy: FormattedInput, rows: Rows) =>
+    merged(rows, () => copy.format.read(copy.input, options), [input.name, copy.input.name]);
+  if (copies.length === 1 && format.name !== "xlsx") {
+    // The original is read twice, and its remarks are made once.
+    let readings = 0;
+    return yield* mergedWith(copies[0]!, () => format.read(input, own, readings++ === 0 ? note : undefined));
+  }
+  // In memory, since each further copy would double the readings.
+  const rows = await collect(format.read(input, own, note));
+  const sheets = groupBy(rows.keys(), (place) => sheetOf(rows[place]!));
+  for (const copy of copies) {
+    const sheet = sheetNamedBy(copy);
+    const places = (sheet && sheets.get(sheet)) || [...rows.keys()];
+    const joined = await collect(mergedWith(copy, () => [places.map((place) => rows[place]!)]));
+    for (const [index, row] of joined.entries()) rows[places[index] ?? rows.length] = row;
+  }
+  yield rows;
 }
 
-const startsWithMark = async (input: Input) => (await headOf(input)).includes(draftColumns[0]!);
+/** Either name, as a whole cell or key. */
+const mark = new RegExp(`(^|[,;\\t"]) *(${draftColumns.join("|")}) *($|[,;\\t"])`, "m");
 
 /** What CSV, TSV, workbooks and JSON Lines share. A copy may be in another of them than its original. */
 export const tableCopies = {
-  isCopy: startsWithMark,
-  families,
-  merge({ input, format }, copies, options, note) {
-    // The original is read more than once, and its remarks are made once.
-    const remarks = new Set<string>();
-    const noteOnce = (remark: string) => !remarks.has(remark) && remarks.add(remark) && note?.(remark);
-    let rows: Rows = () => format.read(input, options, noteOnce);
-    for (const copy of copies) {
-      const before = rows;
-      rows = () => merged(before, () => copy.format.read(copy.input, options), [input.name, copy.input.name]);
-    }
-    return rows();
-  },
+  isCopy: async (input) => mark.test(await headOf(input)),
+  families: tableFamilies,
+  merge,
 } satisfies Omit<Drafting, "copies">;

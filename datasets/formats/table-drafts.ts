@@ -27,6 +27,11 @@ export async function layoutToDraft(name: string, lines: () => Lines, options: R
   }
 }
 
+export const remarkOn = (name: string, { choice }: Layout, { target }: ReadOptions) =>
+  choice.target === undefined
+    ? `${name} has no column for "${target}", so every row was drafted. If it has one, name it with --target-column.`
+    : undefined;
+
 export async function* draftedTable(
   name: string,
   lines: Lines,

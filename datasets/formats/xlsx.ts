@@ -9,7 +9,7 @@ import { type Copy, draftColumns } from "./drafts.ts";
 import type { Format, Input, Track } from "./format.ts";
 import { formulaStart, type TableLine, tableRows, tableTracks } from "./table.ts";
 import { tableCopies } from "./table-copies.ts";
-import { draftedTable, layoutToDraft } from "./table-drafts.ts";
+import { draftedTable, layoutToDraft, remarkOn } from "./table-drafts.ts";
 
 const cellText = (cell: unknown) =>
   cell instanceof Date ? cell.toISOString().replace("T00:00:00.000Z", "") : String(cell ?? "");
@@ -48,7 +48,7 @@ async function namesDraftColumn(input: Input): Promise<boolean> {
   const members = onDisk(input, async function* (path) {
     for (const member of await zipMembers({ name: input.name, path })) yield await buffer(member.bytes());
   });
-  for await (const bytes of members) if (bytes.includes(`>${draftColumns[0]}<`)) return true;
+  for await (const bytes of members) if (draftColumns.some((name) => bytes.includes(`>${name}<`))) return true;
   return false;
 }
 
@@ -99,7 +99,12 @@ export const xlsx: Format = {
         layout.choice.isOwn = true;
         const inert = lines.map(({ line, cells }) => ({ line, cells: cells.map(asCsvCell) }));
         const content = draftedTable(name, [inert], layout, excelCsv, options, drafter);
-        copies.push({ part: isAlone ? undefined : sheet, ending: ".csv", content });
+        copies.push({
+          part: isAlone ? undefined : sheet,
+          ending: ".csv",
+          content,
+          remark: remarkOn(name, layout, options),
+        });
       }
       return copies;
     },

@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { beforeEach, expect, test, vi } from "vitest";
+import { csv } from "../../../datasets/formats/delimited.ts";
 import { draftsFolder } from "../../support/drafts.ts";
 import { workbook } from "../../support/workbook.ts";
 
@@ -111,6 +112,90 @@ test.each([
   const folder = await draftedTable();
   folder.edit("t.drafts.csv", (text) => text.replace(from, to));
   await expect(folder.rows()).rejects.toThrow(message);
+});
+
+test.each([
+  ["lost its two columns", (text) => text.replace(/(,[^,\n]*){2}$/gm, ""), "t.drafts.csv"],
+  ["lost its name and one column", (text) => text.replace(/,[^,\n]*(,[^,\n]*)$/gm, "$1"), "u.csv"],
+])("a copy that %s is not counted twice", async (_, change, name) => {
+  const folder = await draftedTable();
+  folder.edit("t.drafts.csv", (text) => change(text.replace("deux,", "deux,two")));
+  folder.rename("t.drafts.csv", name);
+  expect((await folder.pairs()).join(" ")).toBe("un=one un=a deux=two trois=");
+});
+
+test("a person's table that is only named like a copy, or speaks of drafts, is a table like any other", async () => {
+  const folder = draftsFolder({
+    "t.csv": "fr,en\nun,one\ndeux,two\n",
+    "t.drafts.csv": "fr,en\nun,a\ntrois,three\nsix,\n",
+    "u.csv": "fr,en\nle champ machine_draft,\n",
+  });
+  expect((await folder.pairs()).join(" ")).toBe("un=one deux=two un=a trois=three six= le champ machine_draft=");
+  expect((await folder.draft()).files).toHaveLength(2);
+});
+
+test("translations are read from a column that only the copy has", async () => {
+  const folder = draftsFolder({ "t.csv": "id,French\n1,deux\n2,trois\n" });
+  await folder.draft();
+  expect(console.error).toHaveBeenCalledWith(expect.stringContaining('no column for "en", so every row'));
+  folder.edit("t.drafts.csv", (text) => text.replace(/(?<=confidence)/, ",English").replace("0.25", "$&,two"));
+  expect(await folder.pairs()).toEqual(["deux=two", "trois="]);
+  folder.rename("t.drafts.csv", "u.csv");
+  expect(await folder.pairs()).toEqual(["deux=two", "trois="]);
+});
+
+test("each of many sheets is read with its own copy, though they share their words", async () => {
+  const sheets = Array.from({ length: 24 }, (_, at) => [
+    `Village ${at}`,
+    [["fr", "en"], ["un", at ? "" : "one"], ["deux"]],
+  ]);
+  const folder = draftsFolder({ "t.xlsx": workbook(Object.fromEntries(sheets)) });
+  const pairs = await folder.pairs();
+  await folder.draft();
+  folder.edit("t.Village 2.drafts.csv", (text) => text.replace("un,", "un,a"));
+  expect(await folder.pairs()).toEqual(pairs.with(4, "un=a"));
+});
+
+test("a sheet with no column for translations does not spoil the corpus once it is drafted", async () => {
+  const folder = draftsFolder({
+    "t.xlsx": workbook({
+      One: sheet,
+      New: [
+        ["id", "fr"],
+        ["1", "cinq"],
+      ],
+    }),
+  });
+  const rows = await folder.rows();
+  expect((await folder.draft()).files).toHaveLength(2);
+  expect(await folder.rows()).toEqual(rows);
+});
+
+test("the copies of two tables with one word list stay apart without their originals", async () => {
+  const folder = draftsFolder({ "a.csv": "fr,en\nun,one\ndeux,\nsix,\n", "b.csv": "fr,en\nun,a\ndeux,\nsix,\n" });
+  const pairs = await folder.pairs();
+  await folder.draft();
+  for (const name of ["a.csv", "b.csv"]) folder.remove(name);
+  expect(await folder.pairs()).toEqual(pairs);
+});
+
+test("copies in a folder of their own cost each table a few readings, however many there are", async () => {
+  const tables = Array.from({ length: 30 }, (_, at) => [`in/${at}.csv`, `fr,en\noui,yes\nun ${at},one\ndeux ${at},\n`]);
+  const folder = draftsFolder(Object.fromEntries(tables));
+  const rows = await folder.rows();
+  await folder.draft(["in"], { output: "out" });
+  const read = vi.spyOn(csv, "read");
+  expect(await folder.rows()).toEqual(rows);
+  expect(read.mock.calls.length).toBeLessThan(10 * tables.length);
+});
+
+test("copies in a folder of their own go with the tables of their names, though those have one word list", async () => {
+  const list = "fr,en\nun,\ndeux,\n";
+  const folder = draftsFolder({ "in/a.csv": list, "in/b.csv": list });
+  await folder.draft(["in"], { output: "out" });
+  folder.edit("out/a.drafts.csv", (text) => text.replace("un,", "un,one"));
+  folder.edit("out/b.drafts.csv", (text) => text.replace("un,", "un,a"));
+  expect((await folder.pairs()).join(" ")).toBe("un=one deux= un=a deux=");
 });
 
 test("the column of drafts cannot be read, even on request", async () => {
