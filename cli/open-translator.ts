@@ -1,4 +1,5 @@
-import { isExported } from "../model/exporting/exported-model.ts";
+import { readDescriptionFile } from "../model/description-file.ts";
+import { EXPORT_FILES, isExported } from "../model/exporting/exported-model.ts";
 import { loadTranslator } from "../model/translating/exported-translator.ts";
 import { SearchPool } from "../model/translating/search-pool.ts";
 import { batchOn } from "../model/translating/searcher.ts";
@@ -10,6 +11,9 @@ export async function openTranslator(reference: string, threads?: number): Promi
   const folder = await findModelFolder(reference);
   return isExported(folder) ? loadTranslator(folder, { threads }) : openOnLibtorch(folder, threads);
 }
+
+export const descriptionIn = (folder: string) =>
+  readDescriptionFile(folder, isExported(folder) ? EXPORT_FILES.description : undefined);
 
 // An exported model's folder needs none of what is imported below, and starts sooner without it.
 

@@ -1,10 +1,8 @@
-import { readDescriptionFile } from "../model/description-file.ts";
-import { EXPORT_FILES, isExported } from "../model/exporting/exported-model.ts";
 import { parseOptions } from "../plan/options.ts";
 import { readKey } from "../serve/access.ts";
 import { serveModel } from "../serve/server.ts";
 import { serveSchema } from "../serve/settings.ts";
-import { findModelFolder, openTranslator } from "./open-translator.ts";
+import { descriptionIn, findModelFolder, openTranslator } from "./open-translator.ts";
 import { type OutputOptions, printResult, report } from "./output.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
@@ -13,7 +11,7 @@ export async function serveCommand(reference: string, { json, ...flags }: Output
   const settings = parseOptions("serve", serveSchema, flags);
   const key = readKey(settings);
   const folder = await findModelFolder(reference);
-  const description = readDescriptionFile(folder, isExported(folder) ? EXPORT_FILES.description : undefined);
+  const description = descriptionIn(folder);
   const translator = await openTranslator(folder, settings.threads);
   const { url, offer, close } = await serveModel(translator, description, { ...settings, key, report });
 

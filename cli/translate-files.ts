@@ -13,11 +13,14 @@ import { formatOf } from "../datasets/formats/registry.ts";
 import { writeNewFile } from "../datasets/formats/write-files.ts";
 import type { Translator } from "../model/translating/translator.ts";
 import { isUserError, UserError } from "../plan/errors.ts";
+import type { Sides } from "../plan/handles.ts";
 import { parseRead, type ReadOptions } from "../plan/steps/sources.ts";
 import type { TranslateOptions } from "../plan/steps/translate.ts";
+import { defaultTagOf, languageUnder } from "../plan/tags.ts";
 import { type ListedDraft, type Listing, printListing, type WrittenCopy } from "./draft-listing.ts";
 import { entryAt } from "./given-files.ts";
 import { interruption } from "./interruption.ts";
+import { descriptionIn, findModelFolder, openTranslator } from "./open-translator.ts";
 import { report } from "./output.ts";
 
 export interface FileOptions {
@@ -73,7 +76,7 @@ function checkNamedOutput(output: string, file: CorpusFile, copies: Copy[]): voi
 }
 
 export async function draftFiles(
-  translator: Translator,
+  translator: Pick<Translator, "languages" | "candidates">,
   given: string[],
   { search, choices, output }: FileOptions,
   signal?: AbortSignal,
@@ -145,11 +148,23 @@ export async function draftFiles(
   return { files: written, drafts: drafts.flat().sort((a, b) => a.confidence - b.confidence), failures };
 }
 
+/** The tag says which language is written, and so which texts lack a translation. */
+function languagesUnder(sides: Sides, tag = defaultTagOf(sides.source)): Translator["languages"] {
+  const target = languageUnder(sides, tag);
+  if (target) return { source: sides.source.language, target };
+  throw new UserError(
+    `This model's tags (${sides.source.tags!.join(", ")}) name several languages. Choose one with --tag.`,
+  );
+}
+
 export async function translateFiles(
-  translator: Translator,
+  reference: string,
   given: string[],
-  options: FileOptions & { json?: boolean; csv?: boolean },
+  options: FileOptions & { threads?: number; json?: boolean; csv?: boolean },
 ): Promise<void> {
+  const folder = await findModelFolder(reference);
+  const languages = languagesUnder(descriptionIn(folder).sides, options.search.tag);
+  const translator = { ...(await openTranslator(folder, options.threads)), languages };
   const signal = interruption("interrupted; the copies named above are whole, and no other was written.");
   const { failures, ...listing } = await draftFiles(translator, given, options, signal).finally(translator.free);
   if (listing.files.length > 0 || failures.length === 0) await printListing(listing, options);

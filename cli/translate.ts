@@ -38,5 +38,5 @@ export async function translateCommand(reference: string, files: string[], flags
   if (files.length === 0) return translateInput(await openTranslator(reference, threads), { search, json });
   // The filter starts sooner without the readers of files.
   const { translateFiles } = await import("./translate-files.ts");
-  await translateFiles(await openTranslator(reference, threads), files, { search, choices, output, json, csv });
+  await translateFiles(reference, files, { threads, search, choices, output, json, csv });
 }

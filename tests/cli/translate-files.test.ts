@@ -14,11 +14,12 @@ import { tinyLearner } from "../support/tiny-model.ts";
 
 const texts = ["un deux", "=trois", "deux. un trois un."];
 
-function saveUntrained(folder) {
-  const tokenizer = learnTokenizer([{ words: countWords(texts) }], 300);
+function saveUntrained(folder, byTag) {
+  const tags = byTag && Object.keys(byTag);
+  const tokenizer = learnTokenizer([{ words: countWords(texts) }], 300, { tags });
   const description = {
     architecture: { layers: 1, width: 8, heads: 2, feedForward: 12, tiedEmbeddings: true },
-    sides: { source: { language: "fr", pipeline: [] }, target: { language: "en", pipeline: [] } },
+    sides: { source: { language: "fr", pipeline: [], tags }, target: { language: "en", pipeline: [], byTag } },
     vocabulary: { source: tokenizer, target: tokenizer, shared: true },
   };
   mkdirSync(folder, { recursive: true });
@@ -61,4 +62,13 @@ test("the command lists the drafts, least confident first, and init sees one cor
   );
   const { stderr } = await project.start("init", "new", "in", "--source", "fr", "--target", "en").result;
   expect(stderr).toMatch("have 1 sentence in fr with a translation");
+});
+
+test("a model of several languages drafts what is lacking in the language of its tag", async () => {
+  const project = Project.forThisTest({ "t.csv": "fr,en,de\nun,one,\ndeux,,zwei\n", "notes.txt": "trois\n" });
+  saveUntrained(join(project.folder, "model"), { "<2en>": "en", "<2de>": "de" });
+  const { files, drafts } = await project.json("translate", "model", "t.csv", "notes.txt", "--tag", "<2de>");
+  expect(files.map(({ output }) => output)).toEqual(["t.drafts.csv", "notes.de.drafts.txt"]);
+  expect(drafts.map(({ source }) => source).sort()).toEqual(["trois", "un"]);
+  expect((await project.kunar("translate", "model", "t.csv")).stderr).toMatch("Choose one with --tag");
 });
