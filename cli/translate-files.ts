@@ -21,7 +21,7 @@ import { type ListedDraft, type Listing, printListing, type WrittenCopy } from "
 import { entryAt } from "./given-files.ts";
 import { interruption } from "./interruption.ts";
 import { descriptionIn, findModelFolder, openTranslator } from "./open-translator.ts";
-import { report } from "./output.ts";
+import { report, reportFailure } from "./output.ts";
 
 export interface FileOptions {
   search: TranslateOptions;
@@ -167,6 +167,7 @@ export async function translateFiles(
   const translator = { ...(await openTranslator(folder, options.threads)), languages };
   const signal = interruption("interrupted; the copies named above are whole, and no other was written.");
   const { failures, ...listing } = await draftFiles(translator, given, options, signal).finally(translator.free);
+  // Before the listing, whose reader may close the pipe and so end this process.
+  if (failures.length > 0) reportFailure(new UserError(failures.join("\n")));
   if (listing.files.length > 0 || failures.length === 0) await printListing(listing, options);
-  if (failures.length > 0) throw new UserError(failures.join("\n"));
 }
