@@ -9,9 +9,9 @@ export const signed = (value: number) => `${value < 0 ? "−" : "+"}${formatScor
 
 export const formatInterval = ([low, high]: [number, number]) => `${formatScore(low)}–${formatScore(high)}`;
 
-/** Cut rather than rounded, so that 0.0496 does not read as 0.050. */
+/** Rounded, except that 0.0496 must not read as 0.050. */
 export const formatP = (p: number) =>
-  p < 0.001 ? "p < 0.001" : `p = ${(Math.floor(p * 1000 + 1e-9) / 1000).toFixed(3)}`;
+  p < 0.001 ? "p < 0.001" : `p = ${(p < 0.05 ? Math.min(p, 0.049) : p).toFixed(3)}`;
 
 export function duration(seconds: number): string {
   if (seconds < 9.95) return `${seconds.toFixed(1)} s`;

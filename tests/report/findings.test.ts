@@ -84,4 +84,5 @@ test("a run without scores says why", () => {
 
 test("a p-value is never rounded across the level", () => {
   expect([0.0496, 0.05, 0.0009].map(formatP)).toEqual(["p = 0.049", "p = 0.050", "p < 0.001"]);
+  expect(formatP(2 / 1001)).toBe("p = 0.002");
 });
