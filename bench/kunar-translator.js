@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { loadTranslator } from "../dist/index.js";
-import { loadTorchTranslator } from "../dist/model/torch-translator.js";
+import { loadTorchTranslator } from "../dist/model/translating/torch-translator.js";
 
 const [engine, order] = [process.argv[2], JSON.parse(process.argv[3])];
 const { model, threads, maxLength } = order;
