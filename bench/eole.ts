@@ -3,7 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Report } from "../toolchain/cache.ts";
-import { dataOptions, learningOptions, type ModelSettings, tunedVariables } from "./opennmt.ts";
+import { dataOptions, learningOptions, type ModelSettings, tunedVariables, tyingOptions } from "./opennmt.ts";
 import { withPeakMemory } from "./process-watch.ts";
 import { installPeer, run } from "./programs.ts";
 
@@ -34,8 +34,7 @@ export async function trainEole(
       hidden_size: model.width,
       heads: model.heads,
       transformer_ff: model.feedForward,
-      share_embeddings: true,
-      share_decoder_embeddings: true,
+      ...tyingOptions(model),
       embeddings: { word_vec_size: model.width, position_encoding_type: "SinusoidalInterleaved" },
     },
     training: {
@@ -50,5 +49,5 @@ export async function trainEole(
   };
   writeFileSync(join(folder, "eole.yaml"), JSON.stringify(options));
   const args = ["-m", "eole.bin.main", "train", "-config", "eole.yaml"];
-  return withPeakMemory(run(python, args, folder, await tunedVariables()));
+  return withPeakMemory(run(python, args, folder, tunedVariables));
 }

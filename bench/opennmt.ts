@@ -3,8 +3,8 @@
 import { writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { allocatorVariables } from "../toolchain/allocator.ts";
 import type { Report } from "../toolchain/cache.ts";
-import { torchEnvironment } from "../toolchain/libtorch.ts";
 import { withPeakMemory } from "./process-watch.ts";
 import { installPeer, run } from "./programs.ts";
 
@@ -26,6 +26,7 @@ export interface ModelSettings {
   dropout: number;
   labelSmoothing: number;
   batchTokens: number;
+  tiedEmbeddings?: boolean;
 }
 
 export interface LstmSettings extends Omit<ModelSettings, "heads" | "feedForward"> {
@@ -59,6 +60,11 @@ export const learningOptions = (model: AnySettings) => ({
   max_grad_norm: "clipNorm" in model ? model.clipNorm : 0,
 });
 
+export const tyingOptions = ({ tiedEmbeddings = true }: ModelSettings) => ({
+  share_embeddings: tiedEmbeddings,
+  share_decoder_embeddings: tiedEmbeddings,
+});
+
 function networkOptions(model: AnySettings) {
   if ("embeddingSize" in model) {
     const attention = { global_attention: "general", input_feed: 1 };
@@ -71,8 +77,7 @@ function networkOptions(model: AnySettings) {
     };
   }
   return {
-    share_embeddings: true,
-    share_decoder_embeddings: true,
+    ...tyingOptions(model),
     encoder_type: "transformer",
     decoder_type: "transformer",
     self_attn_type: "scaled-dot",
@@ -102,12 +107,13 @@ export function configureOpenNmt(folder: string, model: AnySettings, more: objec
 }
 
 /** A peer on PyTorch gets the threads and the allocator settings that Kunar gives itself. */
-export async function tunedVariables(): Promise<Record<string, string>> {
-  const tuned = await torchEnvironment({ device: "cpu", threads: availableParallelism() });
-  return Object.fromEntries(Object.entries(tuned).filter(([name]) => /^(OMP|MKL|MALLOC|GLIBC)_/.test(name)));
-}
+export const tunedVariables = {
+  OMP_NUM_THREADS: String(availableParallelism()),
+  MKL_NUM_THREADS: String(availableParallelism()),
+  ...allocatorVariables,
+};
 
 /** Trains on FOLDER/pieces.source and pieces.target, with the pieces listed in FOLDER/pieces.vocabulary. */
 export async function trainOpenNmt(python: string, folder: string, model: AnySettings, more: object) {
-  return withPeakMemory(run(python, configureOpenNmt(folder, model, more), folder, await tunedVariables()));
+  return withPeakMemory(run(python, configureOpenNmt(folder, model, more), folder, tunedVariables));
 }

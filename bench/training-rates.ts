@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { meanOf } from "../metrics/significance.ts";
 import { readProgress } from "../store/progress.ts";
 import { Store } from "../store/store.ts";
+import type { Config } from "../workers/config.ts";
 import type { BenchmarkContext } from "./benchmark.ts";
 import { tokenizerOf, writePieces } from "./pieces.ts";
 import { withPeakMemory } from "./process-watch.ts";
@@ -15,14 +16,16 @@ export interface TrainingCorpus {
   name: string;
   files: string[];
   generatedWords: number;
+  /** By default 8,000. */
+  pieces?: number;
 }
 
 // Each round's seed keeps it out of the cache.
-const experimentFor = (options: object) => `
+const experimentFor = ({ pieces = 8000 }: TrainingCorpus, options: object) => `
   import { experiment, read, split, subwords, train } from "kunar";
   export default experiment("train", { seed: 1, maxSteps: 1, precision: ["auto", "fp32"] }, (choices) => {
     const data = split(read(["text.source", "text.target"], { source: "de", target: "en" }), { dev: 2 });
-    const vocabulary = subwords(data, { size: 8000 });
+    const vocabulary = subwords(data, { size: ${pieces} });
     train("model", data, { ...${JSON.stringify(options)}, vocabulary, ...choices });
   });`;
 
@@ -44,13 +47,18 @@ export function fromReports({ stderr, peakBytes }: { stderr: string; peakBytes: 
 }
 
 /** Gives a function that trains once, and leaves the same pieces in the folder for a peer. */
-export function prepareTraining({ folder, data }: BenchmarkContext, corpus: TrainingCorpus, options: object) {
+export function prepareTraining(
+  { folder, data }: BenchmarkContext,
+  corpus: TrainingCorpus,
+  options: object,
+  config: Config = { device: "cpu" },
+) {
   const sides = sidesOf(corpus, data);
   mkdirSync(folder, { recursive: true });
   writeLines(join(folder, "text.source"), sides[0]!);
   writeLines(join(folder, "text.target"), sides[1]!);
-  writeFileSync(join(folder, "experiment.ts"), experimentFor(options));
-  writeFileSync(join(folder, "temporal.config.ts"), 'export default { device: "cpu" };');
+  writeFileSync(join(folder, "experiment.ts"), experimentFor(corpus, options));
+  writeFileSync(join(folder, "temporal.config.ts"), `export default ${JSON.stringify(config)};`);
 
   let runs = 0;
   // The first third is left out, as the peers' is. The memory is that of the command, worker and server too.

@@ -64,12 +64,11 @@ export async function startSides({ model, sources, maxLength }: Workload, folder
   );
 
   const forTorch = await torchEnvironment({ device: "cpu", threads });
-  const tuned = await tunedVariables();
   const script = join(packageRoot, "bench", "kunar-translator.js");
   const ours = (engine: string, path: string, variables?: Record<string, string>): Side =>
     serve(`Kunar ${engine}`, process.execPath, [script, engine, JSON.stringify({ ...order, model: path })], variables);
   function peer(name: string, engine: string, choices: Side["choices"]): Side {
-    const side = serve(name, python, [peerFile("translate_peers.py"), engine, JSON.stringify(order)], tuned);
+    const side = serve(name, python, [peerFile("translate_peers.py"), engine, JSON.stringify(order)], tunedVariables);
     async function translate(settings: Settings): Promise<Timing> {
       const { ids: found, ...times } = (await side.translate(settings)) as Timing & { ids: number[][] };
       return {

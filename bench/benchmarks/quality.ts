@@ -74,7 +74,7 @@ async function peer({ folder, data, report }: Required<BenchmarkContext>, python
   );
   writeLines(join(folder, "test.en"), linesOf("test.en"));
   // Its checkpoints hold its options as objects, which PyTorch no longer loads unasked.
-  const variables = { ...(await tunedVariables()), TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD: "1" };
+  const variables = { ...tunedVariables, TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD: "1" };
 
   async function score(updates: number) {
     const files = ["-model", `opennmt_step_${updates}.pt`, "-src", "test.pieces", "-output", "output.pieces"];

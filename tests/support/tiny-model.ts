@@ -5,7 +5,7 @@ import { trainingSchema } from "../../plan/training.ts";
 import { DType } from "../../tensor/bridge.ts";
 import { seededRandom } from "../../tensor/random.ts";
 
-/** Set KUNAR_TEST_DEVICE=cuda:0 to run the engine's tests on a card. */
+/** `npm run test:card` makes it a card. */
 export const device = process.env.KUNAR_TEST_DEVICE ?? "cpu";
 
 export const tinyShape = {

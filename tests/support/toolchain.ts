@@ -5,5 +5,6 @@ import { temporalProgram } from "../../toolchain/temporal.ts";
 export default async function setup() {
   const report = (line) => console.error(line);
   await temporalProgram({ report });
-  Object.assign(process.env, await torchEnvironment({ device: "cpu", threads: 1, report }));
+  const { KUNAR_TEST_DEVICE: device = "cpu", KUNAR_TEST_PYTORCH: pytorch } = process.env;
+  Object.assign(process.env, await torchEnvironment({ device, pytorch, threads: 1, report }));
 }
