@@ -51,7 +51,13 @@ export const countTargetTokens = (examples: readonly Example[]) => countTokens(e
 /** The tokens of a pair's longer side. */
 export const lengthOf = ({ source, target }: Example) => Math.max(source.length, target.length) + 1;
 
-export const withEnd = (ids: ArrayLike<number>): number[] => [...Array.from(ids), END_ID];
+/** A plain loop, since spreading typed arrays would take the host as long as a card takes for the update. */
+function append(list: number[], ids: ArrayLike<number>): number[] {
+  for (let index = 0; index < ids.length; index++) list.push(ids[index]!);
+  return list;
+}
+
+export const withEnd = (ids: ArrayLike<number>): number[] => append(append([], ids), [END_ID]);
 
 /** Cuts examples, in their order, into batches in which neither side has more than `batchTokens` tokens. */
 export function cutIntoBatches<Item extends Example>(examples: readonly Item[], batchTokens: number): Item[][] {
@@ -106,7 +112,7 @@ export function withBatch<Result>(
 ): Result {
   return scope(() => {
     const sources = examples.map(({ source }) => withEnd(noise(source, "source")));
-    const targets = examples.map(({ target }) => [START_ID, ...noise(target, "target")]);
+    const targets = examples.map(({ target }) => append([START_ID], noise(target, "target")));
     const source = uploadTokens(sources, placement, rowMultipleFor(placement));
     const target = uploadTokens(targets, placement, rowMultipleFor(placement));
     const gold = uploadIndices(pack(examples.map((example) => withEnd(example.target))).ids, placement.device);

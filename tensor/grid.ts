@@ -32,13 +32,9 @@ export class Grid {
     return this.#once("causal", () => aten.triu(aten.full([length, length], -Infinity, dtype, undefined, device), 1));
   }
 
-  /** The row at which each sentence starts, and then the number of tokens. */
   get starts(): Tensor {
-    const { positions, tokens } = this.packing;
-    return this.#once("starts", () => {
-      const starts = [...positions.subarray(0, tokens).keys()].filter((row) => positions[row] === 0);
-      return upload(Int32Array.from([...starts, tokens]), [starts.length + 1], this.placement.device, DType.int32);
-    });
+    const { starts } = this.packing;
+    return this.#once("starts", () => upload(starts, [starts.length], this.placement.device, DType.int32));
   }
 
   /** [rows, parts × heads × size] to [parts, sentences, heads, length, size]. */

@@ -5,6 +5,8 @@ export interface Packing {
   length: number;
   /** Real tokens. Any rows after them are filler, which nothing attends to and no loss counts. */
   tokens: number;
+  /** The row at which each sentence starts, and then the number of tokens. */
+  starts: Int32Array;
   /** For each row, its piece, its place in its sentence, and its cell in the grid. */
   ids: Int32Array;
   positions: Int32Array;
@@ -26,6 +28,7 @@ export function pack(sentences: readonly ArrayLike<number>[], rowMultiple = 1): 
     length = Math.max(length, sentence.length);
   }
   const rowCount = Math.ceil(tokens / rowMultiple) * rowMultiple;
+  const starts = new Int32Array(sentences.length + 1);
   const ids = new Int32Array(rowCount);
   const positions = new Int32Array(rowCount);
   const cells = new Int32Array(rowCount);
@@ -41,6 +44,7 @@ export function pack(sentences: readonly ArrayLike<number>[], rowMultiple = 1): 
       rows[cell] = row;
       mask[cell] = 0;
     }
+    starts[index + 1] = row;
   });
-  return { sentences: sentences.length, length, tokens, ids, positions, cells, rows, mask };
+  return { sentences: sentences.length, length, tokens, starts, ids, positions, cells, rows, mask };
 }

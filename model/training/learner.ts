@@ -157,7 +157,7 @@ export class Learner {
       this.#tape.backward(output, gradient);
     };
     const dropWords: InputNoise = (ids, side) =>
-      ids.map((id) => (this.#masks.drops(wordDropout[side]) ? UNKNOWN_ID : id));
+      wordDropout[side] > 0 ? ids.map((id) => (this.#masks.drops(wordDropout[side]) ? UNKNOWN_ID : id)) : ids;
     try {
       withBatch(examples, placement, learn, dropWords);
     } finally {
