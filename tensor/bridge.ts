@@ -38,3 +38,7 @@ export function bridge(): Bridge {
   loaded = createRequire(import.meta.url)(path) as Bridge;
   return loaded;
 }
+
+export function isOutOfMemory(error: unknown): boolean {
+  return error instanceof Error && /out of memory|can't allocate memory|ALLOC_FAILED|bad_alloc/.test(error.message);
+}

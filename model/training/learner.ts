@@ -1,6 +1,6 @@
 import type { Training } from "../../plan/training.ts";
 import * as aten from "../../tensor/aten.ts";
-import { DType, type Tensor } from "../../tensor/bridge.ts";
+import { DType, isOutOfMemory, type Tensor } from "../../tensor/bridge.ts";
 import { DropoutMasks } from "../../tensor/dropout.ts";
 import type { Grid } from "../../tensor/grid.ts";
 import type { Placement } from "../../tensor/host.ts";
@@ -16,7 +16,7 @@ import { networkOf, weightSpecs } from "../networks.ts";
 import { Adam } from "./adam.ts";
 import { smoothedGradient } from "./loss.ts";
 import { LossScale } from "./loss-scale.ts";
-import { isOutOfMemory, Passes } from "./passes.ts";
+import { Passes } from "./passes.ts";
 import { rateAt } from "./schedule.ts";
 import { vmfGradient } from "./vmf-loss.ts";
 

@@ -7,10 +7,6 @@ const MOST_MERGED_TOKENS = 32_768;
 /** Fewer cells of padding cost less than a second pass does. */
 const MOST_PADDING = 2000;
 
-export function isOutOfMemory(error: unknown): boolean {
-  return error instanceof Error && /out of memory|can't allocate memory|ALLOC_FAILED|bad_alloc/.test(error.message);
-}
-
 /** Attention pads to the longest sentence, and mixed corpora can put a few long ones among many short ones. */
 function splitIfRagged(examples: Example[]): Example[][] {
   const lengths = examples.map(lengthOf);

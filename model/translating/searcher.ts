@@ -1,4 +1,5 @@
 import type { TranslateOptions } from "../../plan/steps/translate.ts";
+import { isOutOfMemory } from "../../tensor/bridge.ts";
 import { MAX_POSITIONS } from "../../tensor/operations.ts";
 import { seededRandom } from "../../tensor/random.ts";
 import { type Decoder, type Found, search } from "./search.ts";
@@ -32,5 +33,18 @@ export const batchOn = (device: string): Searcher["batch"] =>
 
 /** Searches on this thread. */
 export function searcherOn(decoder: Decoder, device: string): Searcher {
-  return { lanes: 1, batch: batchOn(device), search: (job) => runJob(decoder, job) };
+  return { lanes: 1, batch: batchOn(device), search: (job) => runWithinMemory(decoder, job) };
+}
+
+/** A batch that does not fit is searched in halves. */
+async function runWithinMemory(decoder: Decoder, job: SearchJob): Promise<Found[][]> {
+  try {
+    return await runJob(decoder, job);
+  } catch (error) {
+    if (!isOutOfMemory(error) || job.sources.length === 1) throw error;
+    const middle = job.sources.length >> 1;
+    const part = (start: number, end?: number) =>
+      runWithinMemory(decoder, { ...job, sources: job.sources.slice(start, end), draws: job.draws.slice(start, end) });
+    return [...(await part(0, middle)), ...(await part(middle))];
+  }
 }

@@ -44,6 +44,8 @@ export class TorchDecoder implements Decoder {
   }
 
   async start(sources: number[][]): Promise<void> {
+    // The batch before may have filled the memory.
+    free(this.#caches);
     this.#position = 0;
     this.#slots = new CacheSlots(sources.length, SLOT_GROWTH);
     scope(() => {

@@ -3,13 +3,22 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { withBatch, withEnd } from "../../model/batch.ts";
 import { ensembleOf } from "../../model/translating/ensemble.ts";
 import { search as searchAll } from "../../model/translating/search.ts";
+import { searcherOn } from "../../model/translating/searcher.ts";
 import { TorchDecoder } from "../../model/translating/torch-decoder.ts";
 import * as aten from "../../tensor/aten.ts";
 import { bridge } from "../../tensor/bridge.ts";
-import { toFloats } from "../../tensor/host.ts";
+import { shapeOf, toFloats } from "../../tensor/host.ts";
 import { seededRandom } from "../../tensor/random.ts";
 import { END_ID, START_ID } from "../../text/subwords/tokenizer.ts";
-import { example, expectClose, reversals, tinyLearner, tinyLstm } from "../support/tiny-model.ts";
+import {
+  askForTooMuch,
+  device,
+  example,
+  expectClose,
+  reversals,
+  tinyLearner,
+  tinyLstm,
+} from "../support/tiny-model.ts";
 
 const limitFor = (length) => length + 4;
 const search = async (...args) => (await searchAll(...args)).map(([best]) => best.ids);
@@ -52,6 +61,24 @@ function uncachedDecoder({ learner, decoder: { model, vocabularySize } }) {
 }
 
 const sources = reversals(12, { seed: 1000, longest: 9 }).map(({ source }) => withEnd(source));
+
+test.each([{ beam: 4 }, { beam: 1, sampling: { topK: 5, temperature: 1, seed: 1 } }])(
+  "a search that runs out of memory goes on in smaller batches, with the same translations: %j",
+  async (options) => {
+    const { decoder } = halfTrained();
+    const job = { ...options, lengthPenalty: 1, sources, draws: [...sources.keys()] };
+    const translate = async () => (await searcherOn(decoder, device).search(job)).map(([best]) => best.ids);
+    const roomy = await translate();
+    const tensors = bridge().countTensors();
+    const logits = decoder.model.logits.bind(decoder.model);
+    let mostRows = 2 * options.beam;
+    decoder.model.logits = (states) => (shapeOf(states)[0] > mostRows ? askForTooMuch() : logits(states));
+    expect(await translate()).toEqual(roomy);
+    expect(bridge().countTensors()).toBe(tensors);
+    mostRows = 0;
+    await expect(translate()).rejects.toThrow(/memory/);
+  },
+);
 
 describe.each([
   ["a Transformer", {}],

@@ -1,15 +1,11 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { countTargetTokens } from "../../model/batch.ts";
-import { isOutOfMemory, Passes } from "../../model/training/passes.ts";
-import * as aten from "../../tensor/aten.ts";
-import { bridge, DType } from "../../tensor/bridge.ts";
+import { Passes } from "../../model/training/passes.ts";
+import { bridge, isOutOfMemory } from "../../tensor/bridge.ts";
 import { shapeOf, toFloats } from "../../tensor/host.ts";
-import { scope } from "../../tensor/scope.ts";
 import { Tape } from "../../tensor/tape.ts";
-import { device, example, expectClose, reversals, tinyLearner } from "../support/tiny-model.ts";
-
-const askForTooMuch = () => scope(() => void aten.empty([2 ** 45], DType.float32, undefined, device));
+import { askForTooMuch, example, expectClose, reversals, tinyLearner } from "../support/tiny-model.ts";
 
 /** The allocator really fails, late in any pass of more than `rows` target rows. */
 function withMemoryFor(rows, use) {

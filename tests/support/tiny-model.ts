@@ -2,8 +2,10 @@ import { expect, onTestFinished } from "vitest";
 import { drawInitialWeights } from "../../model/training/initial-weights.ts";
 import { Learner } from "../../model/training/learner.ts";
 import { trainingSchema } from "../../plan/training.ts";
+import * as aten from "../../tensor/aten.ts";
 import { DType } from "../../tensor/bridge.ts";
 import { seededRandom } from "../../tensor/random.ts";
+import { scope } from "../../tensor/scope.ts";
 
 /** `npm run test:card` makes it a card. */
 export const device = process.env.KUNAR_TEST_DEVICE ?? "cpu";
@@ -30,6 +32,8 @@ export function tinyLearner({ shape = {}, precision = "float32", ...training } =
   onTestFinished(() => learner.free());
   return learner;
 }
+
+export const askForTooMuch = () => scope(() => void aten.empty([2 ** 45], DType.float32, undefined, device));
 
 export const example = (source, target) => ({ source: Int32Array.from(source), target: Int32Array.from(target) });
 
