@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { meanOf } from "../metrics/significance.ts";
 import { readProgress } from "../store/progress.ts";
 import { Store } from "../store/store.ts";
+import type { Report } from "../toolchain/cache.ts";
 import type { Config } from "../workers/config.ts";
 import type { BenchmarkContext } from "./benchmark.ts";
 import { tokenizerOf, writePieces } from "./pieces.ts";
@@ -44,6 +45,22 @@ export interface Measured {
 export function fromReports({ stderr, peakBytes }: { stderr: string; peakBytes: number }): Measured {
   const rates = [...stderr.matchAll(/\/ *(\d+) tok\/s/g)].slice(1).map((match) => Number(match[1]));
   return { rate: meanOf(rates), megabytes: peakBytes / 1e6 };
+}
+
+/** Gives a function whose first call tries all the `ways` to run a peer, and whose later calls repeat the fastest. */
+export function fastestOf(ways: object[], measure: (way: object) => Promise<Measured>, report: Report) {
+  let candidates = ways;
+  return async (): Promise<Measured> => {
+    const tried = [];
+    for (const way of candidates) {
+      const measured = await measure(way);
+      tried.push({ way, measured });
+      if (candidates.length > 1) report(`  ${JSON.stringify(way)}: ${Math.round(measured.rate)}`);
+    }
+    const [best] = tried.sort((a, b) => b.measured.rate - a.measured.rate);
+    candidates = [best!.way];
+    return best!.measured;
+  };
 }
 
 /** Gives a function that trains once, and leaves the same pieces in the folder for a peer. */

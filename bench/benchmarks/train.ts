@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Benchmark, type BenchmarkContext, median, type Result } from "../benchmark.ts";
 import { installEole, trainEole } from "../eole.ts";
 import { installOpenNmt, type ModelSettings, trainOpenNmt } from "../opennmt.ts";
-import { fromReports, type Measured, prepareTraining, type TrainingCorpus } from "../training-rates.ts";
+import { fastestOf, fromReports, type Measured, prepareTraining, type TrainingCorpus } from "../training-rates.ts";
 
 const ROUNDS = 3;
 const common = { dropout: 0.1, labelSmoothing: 0.1, batchTokens: 2048 };
@@ -41,25 +41,15 @@ async function race({ name, model, corpus, updates }: Task, context: BenchmarkCo
   // The peers always drop out inside the feed-forward layers too.
   const ours = prepareTraining(context, corpus, { ...model, activationDropout: model.dropout });
 
-  // The first round tries both autocast and pure bf16.
-  let ways = [true, false];
-  async function fasterEole(): Promise<Measured> {
-    const tried = [];
-    for (const use_amp of ways) {
-      const output = await trainEole(eole, folder, model, 3 * updates.peer, updates.peer, { use_amp });
-      tried.push({ use_amp, ...fromReports(output) });
-    }
-    const [best] = tried.sort((a, b) => b.rate - a.rate);
-    ways = [best!.use_amp];
-    return best!;
-  }
-
+  const withEole = async (way: object) =>
+    fromReports(await trainEole(eole, folder, model, 3 * updates.peer, updates.peer, way));
   const briefly = { train_steps: 3 * updates.peer, report_every: updates.peer };
   const runners = {
     Kunar: (round: number) => ours(round, "auto", updates.ours),
     "OpenNMT-py 3.5.1": async () => fromReports(await trainOpenNmt(openNmt, folder, model, briefly)),
     "Kunar in fp32": (round: number) => ours(round, "fp32", updates.ours / 2),
-    "eole 0.6.4": fasterEole,
+    // Autocast, or pure bf16.
+    "eole 0.6.4": fastestOf([{ use_amp: true }, { use_amp: false }], withEole, report),
   };
   type Runner = keyof typeof runners;
   const measured: (Measured & { runner: string })[] = [];
