@@ -45,6 +45,8 @@ export class OnnxDecoder implements Decoder {
     const { heads, source, carried } = stateSizesOf(this.#graphs.shape);
     const { ids, positions, cells, rows, mask, sentences, length } = pack(sources);
     for (const { values } of this.#source.values()) discard(values);
+    // So that a start after a failed one does not discard them again.
+    this.#source.clear();
     const maskShape = [sentences, 1, 1, length];
     const encoded = await this.#sessions.encode.run({
       ids: this.#tensor(ids),

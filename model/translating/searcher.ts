@@ -20,7 +20,20 @@ export interface Searcher {
   search(job: SearchJob): Promise<Found[][]>;
 }
 
-export function runJob(decoder: Decoder, { sources, draws, sampling, maxLength, ...options }: SearchJob) {
+/** A batch that does not fit is searched in halves. */
+export async function runJob(decoder: Decoder, job: SearchJob): Promise<Found[][]> {
+  try {
+    return await searchTogether(decoder, job);
+  } catch (error) {
+    if (!isOutOfMemory(error) || job.sources.length === 1) throw error;
+    const middle = job.sources.length >> 1;
+    const part = (start: number, end?: number) =>
+      runJob(decoder, { ...job, sources: job.sources.slice(start, end), draws: job.draws.slice(start, end) });
+    return [...(await part(0, middle)), ...(await part(middle))];
+  }
+}
+
+function searchTogether(decoder: Decoder, { sources, draws, sampling, maxLength, ...options }: SearchJob) {
   const limitFor = (sourceLength: number) => Math.min(MAX_POSITIONS, maxLength ?? 3 * sourceLength + 10);
   // Seeded by the text, so that a sample does not depend on its batch or shard.
   const randomFor = (index: number) => seededRandom(sampling!.seed, draws[index]!, ...sources[index]!);
@@ -33,18 +46,5 @@ export const batchOn = (device: string): Searcher["batch"] =>
 
 /** Searches on this thread. */
 export function searcherOn(decoder: Decoder, device: string): Searcher {
-  return { lanes: 1, batch: batchOn(device), search: (job) => runWithinMemory(decoder, job) };
-}
-
-/** A batch that does not fit is searched in halves. */
-async function runWithinMemory(decoder: Decoder, job: SearchJob): Promise<Found[][]> {
-  try {
-    return await runJob(decoder, job);
-  } catch (error) {
-    if (!isOutOfMemory(error) || job.sources.length === 1) throw error;
-    const middle = job.sources.length >> 1;
-    const part = (start: number, end?: number) =>
-      runWithinMemory(decoder, { ...job, sources: job.sources.slice(start, end), draws: job.draws.slice(start, end) });
-    return [...(await part(0, middle)), ...(await part(middle))];
-  }
+  return { lanes: 1, batch: batchOn(device), search: (job) => runJob(decoder, job) };
 }
